@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from importlib.util import find_spec
 from typing import Any
 
-from IPython.display import HTML, display
+from IPython.display import HTML, Markdown, display
 
-from evidence_tutorial.notebook.figures import show_caption
+from evidence_tutorial.notebook.figures import id_attribute, show_caption
 from evidence_tutorial.plots.images import image_tag
 
 _SHOW_CHOSEN_FRAME = """
@@ -29,6 +29,7 @@ def explore(
     caption: str,
     alt: str,
     start: Any = None,
+    anchor: str = "",
 ) -> None:
     """Show a figure that the reader changes with a slider.
 
@@ -48,6 +49,8 @@ def explore(
         As for `show`. Each frame's alt text ends with the slider's value.
     start : optional
         The value shown first. By default, the first of `values`.
+    anchor : str, optional
+        As for `show`.
     """
     positions = list(values)
     if len(positions) < 2:
@@ -63,6 +66,8 @@ def explore(
 
     static = os.environ.get("EVIDENCE_TUTORIAL_STATIC") == "1"
     slider = _precomputed if static or not find_spec("ipywidgets") else _live
+    if anchor:
+        display(Markdown(f"<div{id_attribute(anchor)}></div>"))
     display(slider(frame, label, names, first))
     show_caption(caption)
 

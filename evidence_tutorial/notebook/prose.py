@@ -1,6 +1,7 @@
 """Prose that a cell writes, so that its numbers come from the code."""
 
 import inspect
+import re
 
 from IPython.display import Markdown, display
 
@@ -16,8 +17,14 @@ def say(text: str) -> None:
     display(Markdown(inspect.cleandoc(text)))
 
 
+def as_text(words: object) -> str:
+    """Replace each character that Markdown or HTML would act on by its entity."""
+    one_line = " ".join(str(words).split())
+    return re.sub(r"[\\`*_\[\]<>&$~]", lambda found: f"&#{ord(found[0])};", one_line)
+
+
 def quick_setting(on: bool | None = None) -> bool:
-    """Choose between a chapter's quick and full protocol, with a note if it is quick.
+    """Choose between the quick and full protocol in a chapter of release 0.1.0.
 
     Parameters
     ----------

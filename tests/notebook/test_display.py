@@ -1,37 +1,11 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from bs4 import BeautifulSoup
-from markdown_it import MarkdownIt
 
-from evidence_tutorial.notebook import (
-    explorable,
-    explore,
-    figures,
-    prose,
-    quick_setting,
-    say,
-    show,
-)
+from evidence_tutorial.notebook import explorable, explore, quick_setting, say, show
 from evidence_tutorial.plots.style import axes_or_new, panels
 
 WORDS = {"label": "slope", "caption": "A line.", "alt": "It rises."}
-
-
-@pytest.fixture(autouse=True)
-def shown(monkeypatch):
-    plt.switch_backend("agg")
-    plt.close("all")
-    outputs = []
-    for module in (explorable, figures, prose):
-        monkeypatch.setattr(module, "display", outputs.append)
-    monkeypatch.delenv("EVIDENCE_TUTORIAL_STATIC", raising=False)
-    return outputs
-
-
-def rendered(outputs):
-    html = "".join(MarkdownIt().render(output.data) for output in outputs)
-    return BeautifulSoup(html, "html.parser")
 
 
 def line(slope):
@@ -40,51 +14,51 @@ def line(slope):
     return ax
 
 
-def test_indented_prose_is_not_taken_for_code(shown):
+def test_indented_prose_is_not_taken_for_code(rendered):
     say("""
         It is *3*.
     """)
-    assert rendered(shown).select_one("p em").text == "3"
+    assert rendered().select_one("p em").text == "3"
 
 
 @pytest.mark.parametrize(
     ("on", "expected"), [(None, False), (True, True), (False, False)]
 )
-def test_quick_setting_is_announced_when_on(on, expected, shown):
+def test_quick_setting_is_announced_when_on(on, expected, rendered):
     assert quick_setting(on) is expected
-    assert ("quick setting is on" in rendered(shown).text) is expected
+    assert ("quick setting is on" in rendered().text) is expected
 
 
 @pytest.mark.parametrize("part", [lambda f, a: f, lambda f, a: a, lambda f, a: a[0]])
-def test_show_takes_a_figure_or_axes_and_closes_it(part, shown):
+def test_show_takes_a_figure_or_axes_and_closes_it(part, rendered):
     show(part(*panels(2, height=1)), caption="Two panels.", alt="Empty.")
-    assert len(rendered(shown).select("img")) == 1
+    assert len(rendered().select("img")) == 1
     assert not plt.get_fignums()
 
 
-def test_captions_labels_and_alt_text_stay_text(shown, monkeypatch):
+def test_captions_labels_and_alt_text_stay_text(rendered, monkeypatch):
     monkeypatch.setenv("EVIDENCE_TUTORIAL_STATIC", "1")
     text = '"><b>bold</b> & more'
     show(line(1), caption=text, alt=text)
     explore(lambda _: line(1), label=text, values=[text, "b"], caption=text, alt=text)
-    page = rendered(shown)
+    page = rendered()
     assert not page.select("b")
     assert page.img["alt"] == page.output.text == page.input["aria-label"] == text
 
 
-def test_static_slider_holds_every_frame_and_shows_the_start(shown, monkeypatch):
+def test_static_slider_holds_every_frame_and_shows_the_start(rendered, monkeypatch):
     monkeypatch.setenv("EVIDENCE_TUTORIAL_STATIC", "1")
     explore(line, values=np.array([1 / 3, 2, 1000]), start=2, **WORDS)
-    page = rendered(shown)
+    page = rendered()
     assert [f["data-value"] for f in page.select(".frame")] == ["0.333", "2", "1000"]
     (visible,) = page.select(".frame:not([hidden]) img")
     assert visible["alt"] == "It rises. slope: 2."
 
 
-def test_slider_is_static_without_ipywidgets(shown, monkeypatch):
+def test_slider_is_static_without_ipywidgets(rendered, monkeypatch):
     monkeypatch.setattr(explorable, "find_spec", lambda name: None)
     explore(line, values=[1, 2], **WORDS)
-    assert len(rendered(shown).select(".frame")) == 2
+    assert len(rendered().select(".frame")) == 2
 
 
 def test_live_slider_draws_on_demand_and_shows_an_error(shown):

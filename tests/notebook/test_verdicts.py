@@ -8,9 +8,7 @@ from evidence_tutorial.experiments.shared.claims import not_comparable
 from evidence_tutorial.notebook import verdicts
 
 
-def test_a_claims_words_stay_text(monkeypatch):
-    shown = []
-    monkeypatch.setattr(verdicts, "display", shown.append)
+def test_a_claims_words_stay_text(shown):
     words = "<b>r</b> *is* [x](y) `1` & $2$"
     claim = not_comparable("a_b_c", words, published=words, why=words)
     verdicts.show_claims([replace(claim, note=words)])

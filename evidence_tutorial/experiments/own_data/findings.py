@@ -10,6 +10,7 @@ from ..generalisation.study import correlations_across_sizes
 from ..shared.ensembles import N_NETWORKS
 from ..shared.own_table import OwnTable
 from ..shared.statistics import binomial_interval, mean_interval
+from ..shared.wording import listed
 from .plan import Plan
 from .split import Split
 from .study import N_MEMBERS
@@ -103,7 +104,7 @@ def _size(networks: pd.DataFrame, data: OwnTable) -> str:
     close = behind.index[behind < CLOSE]
     rivals = [_model(0, data)] * (0 in close)
     if sizes := [str(size) for size in close if size]:
-        rivals.append(f"{_listed(sizes)} hidden units")
+        rivals.append(f"{listed(sizes)} hidden units")
     return (
         f"{peak}. Within {CLOSE} nats of that, which Laplace's method cannot resolve, "
         f"is that of {', and of '.join(rivals)}."
@@ -138,7 +139,7 @@ def _ratios(table: pd.DataFrame, plan: Plan) -> str:
     )
     if parts:
         text += (
-            f"averages {_listed(parts)}. The training sets overlap, so these intervals "
+            f"averages {listed(parts)}. The training sets overlap, so these intervals "
             "are too narrow."
         )
     else:
@@ -154,13 +155,13 @@ def _ratios(table: pd.DataFrame, plan: Plan) -> str:
 def _ard(alphas: pd.DataFrame, gains: pd.DataFrame, plan: Plan, data: OwnTable) -> str:
     width = median_alphas(alphas).iloc[0].sort_values(kind="stable") ** -0.5
     is_on = width * SWITCHED_OFF > width.max()
-    found = f"puts most weight on {_listed(list(width.index[is_on][:3]))}"
+    found = f"puts most weight on {listed(list(width.index[is_on][:3]))}"
     if len(width) > 1 and width.max() < ALIKE * width.min():
         found = "weighs all the columns much alike"
     text = f"For {_model(plan.n_hidden, data)}, ARD {found}."
     if off := list(width.index[~is_on]):
         named = off if len(off) <= 6 else [*off[-5:], f"{len(off) - 5} others"]
-        text += f" It all but switches off {_listed(named)}."
+        text += f" It all but switches off {listed(named)}."
     return f"{text} {_compared('ARD', 'one α a layer', gains.loc['ARD over no ARD'])}"
 
 
@@ -207,7 +208,3 @@ def _gain(row: pd.Series) -> str:
 def _model(n_hidden: object, data: OwnTable) -> str:
     linear = "linear regression" if data.continuous else "logistic regression"
     return f"{n_hidden} hidden units" if n_hidden else linear
-
-
-def _listed(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

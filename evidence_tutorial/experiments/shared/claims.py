@@ -15,6 +15,7 @@ from evidence_tutorial.datasets import Dataset, is_available
 
 from .paper import TABLE_1, paper_dataset
 from .statistics import binomial_interval
+from .wording import number
 
 REPRODUCED = "reproduced"
 NOT_REPRODUCED = "not reproduced"
@@ -56,6 +57,8 @@ class Claim:
     baseline_passes : bool or None
         Whether the rule holds with `baseline_error` in place of our result. None for
         a claim that is not about an error rate.
+    passage : str
+        The anchor of the heading under which the claim's chapter discusses it.
     """
 
     id: str
@@ -67,6 +70,7 @@ class Claim:
     note: str = ""
     by_construction: bool = False
     baseline_passes: bool | None = None
+    passage: str = ""
 
     def __post_init__(self) -> None:
         if self.verdict not in VERDICTS:
@@ -90,6 +94,17 @@ def judge(holds: bool | np.bool_) -> str:
 def by_construction(claim: Claim, *, why: str) -> Claim:
     """Mark a claim that our own choice of data all but guarantees."""
     return replace(claim, by_construction=True, note=why)
+
+
+def with_passages(claims: Iterable[Claim], passages: Mapping[str, str]) -> list[Claim]:
+    """Give each claim the passage of the longest key that starts its id."""
+
+    def passage(claim: Claim) -> str:
+        if not (keys := [key for key in passages if claim.id.startswith(key)]):
+            raise KeyError(f"No passage is named for the claim {claim.id}.")
+        return passages[max(keys, key=len)]
+
+    return [replace(claim, passage=passage(claim)) for claim in claims]
 
 
 def baseline_error(data: Dataset) -> float:
@@ -184,7 +199,7 @@ def spread(values: ArrayLike, *, digits: int = 1) -> str:
     series = pd.Series(np.ravel(values), dtype=float)
     if series.isna().all():
         return "undefined"
-    text = f"{series.mean():.{digits}f}"
+    text = number(series.mean(), digits)
     if series.count() > 1:
         text += f" ± {series.std():.{digits}f}"
     if series.hasnans:

@@ -1,0 +1,69 @@
+"""Checks on results: an error in the tests and the build, and a note for a reader."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from evidence_tutorial.notebook.prose import as_text, say
+
+_MOST_VALUES = 8
+
+
+def expect(holds: Any, statement: str, *, got: Any) -> bool:
+    """Check what the text says of a result, which other settings may overturn.
+
+    If it is false, a reader gets a note, and the run goes on. An identity or a
+    derivative should hold whatever the settings, so check that with `numpy.testing`.
+
+    Parameters
+    ----------
+    holds : bool
+        Whether this run bears the statement out.
+    statement : str
+        In plain text, to follow "The text expects that".
+    got : str, number, array, Series, or dict of these
+        What this run gave. A dictionary's keys and a Series' labels name the values.
+
+    Returns
+    -------
+    bool
+        `holds`, so that an explanation can be given only where it applies.
+
+    Raises
+    ------
+    AssertionError
+        In place of the note, if ``EVIDENCE_TUTORIAL_STRICT`` is 1, as it is when the
+        book is built or tested.
+    """
+    # Written even if all is well, so that the tests meet a value that cannot be.
+    report = f"The text expects that {statement}, but this run gave {_describe(got)}."
+    if holds:
+        return True
+    if os.environ.get("EVIDENCE_TUTORIAL_STRICT") == "1":
+        raise AssertionError(" ".join(report.split()))
+    say(f"> **Note.** {as_text(report)} A changed setting can do that.")
+    return False
+
+
+def _describe(got: Any) -> str:
+    if isinstance(got, Mapping | pd.Series):
+        parts = [f"{_name(key)}: {_describe(value)}" for key, value in got.items()]
+        return _abridge(parts, "; ")
+    if np.ndim(got):
+        return _abridge([_describe(value) for value in np.ravel(got)], ", ")
+    if pd.isna(got):
+        return "no value"
+    return f"{got:z.4g}" if isinstance(got, float | np.floating) else str(got)
+
+
+def _name(key: Any) -> str:
+    return ", ".join(map(str, key)) if isinstance(key, tuple) else str(key)
+
+
+def _abridge(parts: list[str], separator: str) -> str:
+    if len(parts) > _MOST_VALUES:
+        parts = [*parts[: _MOST_VALUES - 2], "…", parts[-1]]
+    return separator.join(parts) or "nothing"

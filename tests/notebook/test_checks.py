@@ -1,0 +1,52 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from evidence_tutorial.notebook import by_sign, expect, listed, number
+
+
+def test_a_true_statement_shows_nothing(shown):
+    assert expect(np.True_, "all is well", got=1) is True
+    assert not shown
+
+
+@pytest.mark.parametrize(
+    ("got", "words"),
+    [
+        (5, "5"),
+        (-0.0, "0"),
+        (np.float32(1 / 3), "0.3333"),
+        (np.nan, "no value"),
+        ([], "nothing"),
+        (np.arange(20), "0, 1, 2, 3, 4, 5, …, 19"),
+        (pd.Series({("a", 2): 0.5, ("b", 3): 1.0}), "a, 2: 0.5; b, 3: 1"),
+        ({"peak": 4, "rises": [1.5, 2]}, "peak: 4; rises: 1.5, 2"),
+        ("<b>$1</b> *or* $2", "<b>$1</b> *or* $2"),
+    ],
+)
+def test_a_false_statement_is_a_note_with_both_sides(got, words, rendered):
+    assert expect(False, "the cubic wins", got=got) is False
+    assert rendered().blockquote.text.strip() == (
+        f"Note. The text expects that the cubic wins, but this run gave {words}. "
+        "A changed setting can do that."
+    )
+
+
+def test_a_false_statement_is_an_error_in_a_strict_run(monkeypatch):
+    monkeypatch.setenv("EVIDENCE_TUTORIAL_STRICT", "1")
+    with pytest.raises(AssertionError, match="the cubic wins, but this run gave 5"):
+        expect(False, "the cubic wins", got=5)
+
+
+def test_numbers_and_names_as_they_stand_in_a_sentence():
+    values = [-0.004, -1.25, 1e6, np.inf, np.nan]
+    written = ["0.00", "−1.25", "1,000,000.00", "∞", "undefined"]
+    assert [number(value, 2) for value in values] == written
+    assert number(-0.001, ".0%") == "0%"
+    assert [listed("abc"[:n]) for n in range(4)] == [
+        "none",
+        "a",
+        "a and b",
+        "a, b and c",
+    ]
+    assert [by_sign(step, "up", "down") for step in (2, -2)] == ["up", "down"]
