@@ -17,7 +17,7 @@ export OPENBLAS_NUM_THREADS := 1
 export EVIDENCE_TUTORIAL_JOBS := $(JOBS)
 
 .PHONY: book book-full test test-package test-chapters test-slow test-retraining
-.PHONY: test-browser lint lab store papers beyond
+.PHONY: test-variations test-browser lint lab store papers beyond
 .NOTPARALLEL:
 
 # The book as it is published, in _build/html.
@@ -40,6 +40,11 @@ test-chapters: .venv/checks
 
 test-slow: .venv/checks
 	$(PYTEST) -m slow tests
+
+# Each chapter as a reader might change it. For all its variations, add ONLY=variation.
+test-variations: ONLY ?= first
+test-variations: .venv/checks
+	$(PYTEST) -m variation -k "$(ONLY)" tests/book
 
 # Train both papers and a sample of the rest again, and compare them with the store.
 test-retraining: .venv/checks

@@ -1,5 +1,5 @@
-"""Under nbval, draw every frame of each slider, so that an error in any one fails."""
+"""Under nbval, every frame of a slider is drawn, and a false statement is an error."""
 
 import os
 
-os.environ["EVIDENCE_TUTORIAL_STATIC"] = "1"
+os.environ.update(EVIDENCE_TUTORIAL_STATIC="1", EVIDENCE_TUTORIAL_STRICT="1")

@@ -41,8 +41,9 @@ if not importlib.util.find_spec("evidence_tutorial"):
 FOLDS = [
     ((SETUP_MARK,), "remove-cell", None),
     (("say(", "# Prose"), "remove-input", None),
-    (("assert ", "# Check"), "hide-input", "checks"),
+    (("expect(", "assert", "# Check"), "hide-input", "checks"),
     (("# Figure",), "hide-input", "plotting code"),
+    (("show_table(", "# Table"), "hide-input", "table's code"),
 ]
 
 

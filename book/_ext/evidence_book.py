@@ -132,7 +132,8 @@ def finish_page(
 
 def setup(app: Sphinx) -> dict[str, bool]:
     """Connect the extension to Sphinx."""
-    os.environ["EVIDENCE_TUTORIAL_STATIC"] = "1"  # the chapters' kernels inherit it
+    # The chapters' kernels inherit these.
+    os.environ.update(EVIDENCE_TUTORIAL_STATIC="1", EVIDENCE_TUTORIAL_STRICT="1")
     app.connect("config-inited", configure)
     app.connect("env-get-outdated", every_page)
     app.connect("env-before-read-docs", run_chapters)

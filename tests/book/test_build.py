@@ -22,18 +22,21 @@ BUILD = [
     ".",
 ]
 NBVAL = ["-m", "pytest", "--nbval-lax", "--nbval-current-env", "book"]
+READ = ["-m", "nbconvert", "--execute", "--to=markdown", "--stdout", "--no-input"]
 
 # The chapter stays as it is, and a module that it imports breaks, as the package may.
 # It breaks only at the slider's last value, which a live widget would not draw.
 SLIDER = """
-from library import draw
-from evidence_tutorial.notebook import explore, say
+from library import POLE, draw
+from evidence_tutorial.notebook import expect, explore, say
+expect(POLE > 0, "the pole is positive", got=POLE)
 explore(draw, label="n", values=[1, 2], caption="A line.", alt="It rises.")
 """
 LIBRARY = """
 import matplotlib.pyplot as plt
+POLE = {pole}
 def draw(n):
-    return plt.plot([0, 1 / ({pole} - n)])[0].axes
+    return plt.plot([0, 1 / (POLE - n)])[0].axes
 """
 
 
@@ -60,7 +63,7 @@ def book(tmp_path):
 
 
 def run(command, book, **variables):
-    ours = ("GITHUB_", "EVIDENCE_TUTORIAL_STATIC", "PYTEST_")
+    ours = ("GITHUB_", "EVIDENCE_TUTORIAL_", "PYTEST_")
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(ours)}
     return subprocess.run(
         [sys.executable, *command],
@@ -98,6 +101,20 @@ def test_a_cell_that_starts_to_raise_fails_every_later_build(book):
 @pytest.mark.slow
 def test_a_cell_that_raises_fails_every_test_run(book):
     assert_fails_twice(NBVAL, book)
+
+
+@pytest.mark.slow
+def test_a_false_statement_fails_the_build_and_the_tests_but_not_a_reader(book):
+    (book / "book/library.py").write_text(LIBRARY.format(pole=-3))
+    report = "The text expects that the pole is positive, but this run gave -3."
+    for command in BUILD, NBVAL:
+        result = run(command, book)
+        assert result.returncode != 0
+        assert report in result.stdout
+
+    result = run([*READ, "book/index.ipynb"], book)
+    assert result.returncode == 0, result.stdout
+    assert report in result.stdout and "It is 42." in result.stdout
 
 
 @pytest.mark.slow

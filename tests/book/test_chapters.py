@@ -16,7 +16,6 @@ PAGES = NOTEBOOKS + sorted(BOOK.glob("[a-z]*/*.md"))
 CHAPTERS = [
     p for p in NOTEBOOKS if p.parent.name in {"theory", "experiments", "beyond"}
 ]
-STUDIES = {"exact", "singular", "usefulness", "hessian"}
 
 
 def each(paths):
@@ -34,11 +33,14 @@ def text(path):
     return "\n\n".join(cell.source for cell in cells(path))
 
 
+def nodes(path):
+    return [n for cell in cells(path, "code") for n in ast.walk(ast.parse(cell.source))]
+
+
 def calls(path, *names):
     return [
         node
-        for cell in cells(path, "code")
-        for node in ast.walk(ast.parse(cell.source))
+        for node in nodes(path)
         if isinstance(node, ast.Call) and getattr(node.func, "id", None) in names
     ]
 
@@ -91,20 +93,34 @@ def test_figures_have_a_caption_and_alt_text(path):
 
 
 @each(CHAPTERS)
-def test_each_exercise_has_a_folded_solution_that_asserts(path):
+def test_each_exercise_has_a_folded_solution_with_a_check(path):
     exercises = re.findall(r"^### Exercise", text(path), flags=re.MULTILINE)
     found = solutions(path)
     assert len(found) == len(exercises) >= 2
     for solution in found:
-        assert any(c.cell_type == "code" and "assert" in c.source for c in solution)
+        code = "".join(cell.source for cell in solution if cell.cell_type == "code")
+        assert re.search(r"\bassert|\bexpect\(", code)
     # "Run All" ends by selecting the last cell, which would unfold a solution there.
     assert cells(path)[-1] not in found[-1]
 
 
-@each([p for p in CHAPTERS if p.parent.name == "experiments" or p.stem in STUDIES])
-def test_experiments_have_a_quick_setting_that_is_off(path):
-    assert len(calls(path, "quick_setting")) == 1
-    assert "QUICK = quick_setting(False)" in text(path)
+@each(NOTEBOOKS)
+def test_no_check_fails_without_saying_why(path):
+    bare = [
+        ast.unparse(node)
+        for node in nodes(path)
+        if isinstance(node, ast.Assert) and node.msg is None
+    ]
+    assert not bare, "use expect for a result, and numpy.testing for mathematics"
+
+
+@each(CHAPTERS)
+def test_there_is_a_part_to_try_with_its_settings_in_one_cell(path):
+    sources = [cell.source for cell in cells(path)]
+    (start,) = (i for i, source in enumerate(sources) if source.startswith("## Try it"))
+    first_code = next(c for c in cells(path)[start:] if c.cell_type == "code")
+    assert first_code.source.startswith("# Settings")
+    assert (Path(__file__).parent / "variations" / f"{path.stem}.toml").is_file()
 
 
 @each(PAGES)
