@@ -13,9 +13,9 @@ from sklearn.preprocessing import StandardScaler
 
 from evidence_tutorial.datasets import Dataset, is_available
 
-from .paper import TABLE_1, paper_dataset
+from .paper import TABLE_1, paper_dataset, title
 from .statistics import binomial_interval
-from .wording import number
+from .wording import listed, number
 
 REPRODUCED = "reproduced"
 NOT_REPRODUCED = "not reproduced"
@@ -167,17 +167,24 @@ def majority_claim(
 
 
 def everywhere_claim(
-    id: str, claim: str, *, published: str, rule: str, ours: pd.Series, holds: pd.Series
+    id: str,
+    claim: str,
+    *,
+    published: str,
+    rule: str,
+    ours: pd.Series,
+    holds: pd.Series,
+    digits: int = 2,
 ) -> Claim:
     """Count a claim as reproduced if `rule` holds on every data set.
 
     `ours` (numbers) and `holds` (booleans) share an index whose first level names the
     data set. One that was drawn several times needs a majority of its draws.
     """
-    names = ours.groupby(level=0, sort=False).agg(_over_draws)
+    names = ours.groupby(level=0, sort=False).agg(_over_draws, digits=digits)
     passed = holds.groupby(level=0, sort=False).mean() > 0.5
-    values = ", ".join(f"{name} {text}" for name, text in names.items())
-    failures = ", ".join(passed.index[~passed])
+    values = ", ".join(f"{title(name)} {text}" for name, text in names.items())
+    failures = listed(map(title, passed.index[~passed]), empty="")
     return Claim(
         id,
         claim,
@@ -192,6 +199,12 @@ def not_comparable(id: str, claim: str, *, published: str, why: str) -> Claim:
     """Record a claim that cannot be put to the test, and the reason."""
     rule = "No verdict without the paper's data or method."
     return Claim(id, claim, published, why, rule, NOT_COMPARABLE)
+
+
+def not_fetched(id: str, claim: str, *, published: str, name: str) -> Claim:
+    """Record a claim about an optional data set that is not at hand."""
+    why = f"no result, since the paper's {title(name)} rows have not been fetched"
+    return not_comparable(id, claim, published=published, why=why)
 
 
 def spread(values: ArrayLike, *, digits: int = 1) -> str:
@@ -253,8 +266,7 @@ def table_entry_claim(
     The baseline is judged too. Give `data` if our result had inputs added or removed.
     """
     if not has_paper_rows(name):
-        why = f"the paper's {name} rows have not been fetched"
-        return not_comparable(id, claim, published=f"{published:.1f}%", why=why)
+        return not_fetched(id, claim, published=f"{published:.1f}%", name=name)
     rule = partial(
         error_rate_claim, id, claim, published=published, n_rows=TABLE_1[name][-1]
     )
@@ -265,6 +277,6 @@ def table_entry_claim(
     )
 
 
-def _over_draws(values: pd.Series) -> str:
+def _over_draws(values: pd.Series, *, digits: int) -> str:
     draws = f" over {len(values)} draws" if len(values) > 1 else ""
-    return spread(values, digits=2) + draws
+    return spread(values, digits=digits) + draws

@@ -57,7 +57,12 @@ def paper_prior(name: str) -> str:
 
 def title(name: object) -> str:
     """Return the name of one of the book's data sets as it is written in prose."""
-    irregular = {"xor": "XOR", "mexican-hat": "Mexican hat", "ripley-mixture": "Ripley"}
+    irregular = {
+        "xor": "XOR",
+        "mexican-hat": "Mexican hat",
+        "neal-original": "Neal",
+        "ripley-mixture": "Ripley",
+    }
     text = str(name)
     return irregular.get(text, text.title() if text in DATASET_NAMES else text)
 

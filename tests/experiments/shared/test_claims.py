@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
 
@@ -15,6 +16,7 @@ from evidence_tutorial.experiments.shared.claims import (
     by_construction,
     claims_summary,
     claims_table,
+    everywhere_claim,
     standings_table,
     table_entry_claim,
 )
@@ -67,3 +69,12 @@ def test_only_successes_are_discounted_and_each_claim_counts_once():
     table = claims_table(claims)
     assert list(table) == ["id", "claim", "published", "ours", "rule", "verdict"]
     assert (table["verdict"] == "reproduced").sum() == 6
+
+
+def test_a_claim_names_data_sets_and_writes_numbers_as_prose_does():
+    ours = pd.Series([-0.001, -0.5, -1.5, 2], ["xor", "yin-yang", "yin-yang", "ripley"])
+    claim = everywhere_claim("a", "b", published="", rule="", ours=ours, holds=ours > 0)
+    assert claim.ours == (
+        "XOR 0.00, Yin-Yang −1.00 ± 0.71 over 2 draws, Ripley 2.00; "
+        "fails on XOR and Yin-Yang"
+    )
