@@ -19,6 +19,15 @@ const text = frames[this.value].dataset.value;
 box.querySelector('output').textContent = text;
 this.setAttribute('aria-valuetext', text);
 """
+# A widget is not saved with its notebook, so a copy of its picture is. The first rule
+# hides the copy while the widget lives, and the second hides JupyterLab's complaint
+# once it has gone.
+_SAVED_COPY = """<style>
+:root:has(.live-{key}) .copy-{key} {{ display: none; }}
+.jp-OutputArea-child:has(+ * .copy-{key}) .jupyter-widgets:not(:has(*), .live-{key} *)
+{{ display: none; }}
+</style><div class="copy-{key}"><p>{setting}. Run the chapter to move the slider.</p>
+{picture}</div>"""
 
 
 def explore(
@@ -65,10 +74,10 @@ def explore(
         return image_tag(draw(positions[index]), alt=description, dpi=120)
 
     static = os.environ.get("EVIDENCE_TUTORIAL_STATIC") == "1"
-    slider = _precomputed if static or not find_spec("ipywidgets") else _live
+    slider = _show_frames if static or not find_spec("ipywidgets") else _show_widget
     if anchor:
         display(Markdown(f"<div{id_attribute(anchor)}></div>"))
-    display(slider(frame, label, names, first))
+    slider(frame, label, names, first)
     show_caption(caption)
 
 
@@ -76,25 +85,28 @@ def _name(value: Any) -> str:
     return f"{float(f'{value:.3g}'):g}" if isinstance(value, float) else str(value)
 
 
-def _precomputed(
+def _show_frames(
     frame: Callable[[int], str], label: str, names: list[str], first: int
-) -> HTML:
+) -> None:
     label, names = html.escape(label), [html.escape(name) for name in names]
     frames = "".join(
         f'<div class="frame" data-value="{name}"{"" if i == first else " hidden"}>'
         f"{frame(i)}</div>"
         for i, name in enumerate(names)
     )
-    return HTML(
+    slider = HTML(
         f'<div class="explorable book-figure"><label><span>{label}</span> '
         f'<input type="range" min="0" max="{len(names) - 1}" value="{first}" '
         f'autocomplete="off" aria-label="{label}" aria-valuetext="{names[first]}" '
         f'oninput="{" ".join(_SHOW_CHOSEN_FRAME.split())}"> '
         f"<output>{names[first]}</output></label>{frames}</div>"
     )
+    display(slider)
 
 
-def _live(frame: Callable[[int], str], label: str, names: list[str], first: int) -> Any:
+def _show_widget(
+    frame: Callable[[int], str], label: str, names: list[str], first: int
+) -> None:
     import ipywidgets
 
     # Drawn outside the callback, where an exception would not fail the cell.
@@ -108,6 +120,14 @@ def _live(frame: Callable[[int], str], label: str, names: list[str], first: int)
         layout={"width": "min(100%, 640px)"},
     )
 
+    box = ipywidgets.VBox([slider, picture])
+    key = box.model_id
+    box.add_class(f"live-{key}")
+
+    def saved_copy() -> HTML:
+        setting = html.escape(f"{label}: {slider.label}")
+        return HTML(_SAVED_COPY.format(key=key, setting=setting, picture=picture.value))
+
     def redraw(change: Any) -> None:
         try:
             picture.value = frame(change.new)
@@ -115,6 +135,9 @@ def _live(frame: Callable[[int], str], label: str, names: list[str], first: int)
             # Otherwise the old picture would stay, under the new value.
             picture.value = f"<pre>{html.escape(repr(error))}</pre>"
             raise
+        finally:
+            display(saved_copy(), display_id=key, update=True)
 
     slider.observe(redraw, names="value")
-    return ipywidgets.VBox([slider, picture])
+    display(box)
+    display(saved_copy(), display_id=key)

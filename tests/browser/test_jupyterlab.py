@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import shutil
 import subprocess
 import sys
 import time
@@ -58,7 +59,9 @@ def chapter_url(tmp_path):
 
 
 @pytest.mark.parametrize("screen", ["desktop"])
-def test_slider_is_live_and_solutions_stay_folded(chapter_url, page):
+def test_slider_is_live_and_saved_and_solutions_stay_folded(
+    chapter_url, page, tmp_path
+):
     page.goto(chapter_url)
     # Cells that are run before the kernel has connected are silently skipped.
     expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
@@ -76,7 +79,24 @@ def test_slider_is_live_and_solutions_stay_folded(chapter_url, page):
     at_start = float(handle.get_attribute("aria-valuenow")) == 0
     handle.press("ArrowRight" if at_start else "ArrowLeft")
     expect(picture).not_to_have_attribute("src", before)
+    last = picture.get_attribute("src")
+    copy = page.locator("[class^=copy-] img").first
+    expect(copy).to_have_attribute("src", last)
+    expect(copy).to_be_hidden()
 
     solution_cells = page.locator(".jp-Cell:has(h4:has-text('Solution')) + *").all()
     assert solution_cells
     assert not any(cell.is_visible() for cell in solution_cells)
+
+    with page.expect_response(
+        lambda reply: reply.request.method == "PUT" and "contents" in reply.url
+    ):
+        page.keyboard.press("Control+s")
+    # Under another name it gets a new kernel, which knows nothing of the widget.
+    shutil.copy(tmp_path / CHAPTER.name, tmp_path / "saved.ipynb")
+    page.goto(chapter_url.replace(CHAPTER.name, "saved.ipynb") + "&reset")
+    complaint = page.get_by_text("Error displaying widget").first
+    expect(complaint).to_be_attached()
+    expect(complaint).to_be_hidden()
+    expect(copy).to_be_visible()
+    expect(copy).to_have_attribute("src", last)

@@ -13,7 +13,7 @@ def shown(monkeypatch):
     plt.close("all")
     outputs = []
     for module in (explorable, figures, prose, tables, verdicts):
-        monkeypatch.setattr(module, "display", outputs.append)
+        monkeypatch.setattr(module, "display", lambda item, **_: outputs.append(item))
     monkeypatch.delenv("EVIDENCE_TUTORIAL_STATIC", raising=False)
     monkeypatch.delenv("EVIDENCE_TUTORIAL_STRICT", raising=False)
     return outputs

@@ -68,6 +68,7 @@ def test_live_slider_draws_on_demand_and_shows_an_error(shown):
     slider.index = 1
     assert drawn == [1, 2]
     assert "slope: 2." in picture.value
+    assert picture.value in shown[-1].data and "<p>slope: 2." in shown[-1].data
     with pytest.raises(ZeroDivisionError):
         slider.index = 2
     assert "ZeroDivisionError" in picture.value
