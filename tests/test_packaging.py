@@ -1,6 +1,7 @@
 """The package works when it is installed, away from the checkout and from Jupyter."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -34,6 +35,9 @@ from evidence_tutorial.experiments.shared import paper_sweep, store_mode
 with store_mode("require"):  # the stored networks came too
     paper_sweep(["xor"], sizes=[3])
 """
+(EXAMPLE,) = re.findall(
+    r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL
+)
 
 
 def run(*command, **options):
@@ -71,13 +75,14 @@ def needed_by(package):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("source", [wheel, git_url])
-def test_an_install_fits_a_network_without_jupyter(source, tmp_path):
+def test_an_install_runs_the_readmes_example_without_jupyter(source, tmp_path):
     site = tmp_path / "site"
     install = [sys.executable, "-m", "pip", "install", *OFFLINE, "--target", site]
     run(*install, source(tmp_path / "source"))
 
     environment = os.environ | {"PYTHONPATH": str(site)}
-    run(sys.executable, "-c", FIT, site, cwd=tmp_path, env=environment)
+    run(sys.executable, "-c", FIT + EXAMPLE, site, cwd=tmp_path, env=environment)
+    assert len(list(tmp_path.glob("penguin-study/*.png"))) == 7
 
     package = Distribution.at(next(site.glob("*.dist-info")))
     assert package.version == __version__
