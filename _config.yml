@@ -23,6 +23,7 @@ launch_buttons:
 sphinx:
   local_extensions:
     evidence_book: book/_ext
+    api_page: book/_ext
   extra_extensions:
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon
@@ -33,14 +34,16 @@ sphinx:
     myst_heading_anchors: 3
     autodoc_typehints: none
     autodoc_member_order: bysource
+    toc_object_entries_show_parents: hide
     napoleon_use_param: false
     napoleon_use_rtype: false
-    napoleon_use_ivar: true
+    # Sphinx's own list of attributes drops the underscore that ends a name.
+    napoleon_custom_sections: [[Attributes, params_style]]
     html_use_index: false
     html_domain_indices: false
     html_static_path: [book/_static]
     html_css_files: [book.css]
-    default_role: literal
+    default_role: py:obj
     # Docstrings give types in words, such as "array of shape (n,)".
     nitpick_ignore_regex: [["py:.*", ".*"]]
     mathjax3_config:

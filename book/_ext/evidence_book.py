@@ -103,12 +103,6 @@ def keep_equations_as_written(app: Sphinx, doctree: nodes.document) -> None:
         equation["nowrap"] = True
 
 
-def escape_bars(app: Sphinx, *event: Any) -> None:
-    """Stop reStructuredText from taking a docstring's |A| for a substitution."""
-    lines = event[-1]
-    lines[:] = [re.sub(r"\|([^|`\s]+)\|", r"\\|\1\\|", line) for line in lines]
-
-
 def finish_page(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any
 ) -> None:
@@ -139,6 +133,5 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("env-before-read-docs", run_chapters)
     app.connect("source-read", fold_solutions)
     app.connect("doctree-read", keep_equations_as_written)
-    app.connect("autodoc-process-docstring", escape_bars)
     app.connect("html-page-context", finish_page)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -80,6 +80,7 @@ class Recipe:
 
     Examples
     --------
+    >>> from evidence_tutorial import Recipe
     >>> Recipe.paper(symmetry="distinct").optimizer
     'conjugate-gradients'
     """
@@ -128,14 +129,9 @@ class Recipe:
     def modern(cls, **changes: Any) -> "Recipe":
         """Return the recommended recipe, with any `changes`.
 
-        Its choices are ``optimizer="newton"``, ``schedule="agreement"``,
-        ``tolerance=1e-8``, ``free_biases=False``, ``"gauss-newton"`` for both
-        curvatures, ``symmetry="overlap"``, ``min_output_alpha=0.1``,
-        ``alpha_search="peak"``, ``correct_skew=True`` and ``tame=True``.
-
-        For release 0.1.0's, pass ``alpha_search="fixed-point"``,
-        ``evidence_curvature="halfway"``, ``symmetry="distinct"``,
-        ``correct_skew=False`` and ``tame=False``.
+        Print it to see its choices. For release 0.1.0's, pass
+        ``alpha_search="fixed-point"``, ``evidence_curvature="halfway"``,
+        ``symmetry="distinct"``, ``correct_skew=False`` and ``tame=False``.
         """
         modern = cls(
             optimizer="newton",

@@ -31,6 +31,7 @@ class Dataset:
 
     Examples
     --------
+    >>> from evidence_tutorial import Dataset
     >>> data = Dataset("mine", [[0.1], [0.9]], ["no", "yes"], [[0.7]], ["yes"])
     >>> data.y_test, data.class_names
     (array([1]), ('no', 'yes'))

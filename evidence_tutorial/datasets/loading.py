@@ -68,6 +68,7 @@ def load_dataset(
 
     Examples
     --------
+    >>> from evidence_tutorial import load_dataset
     >>> load_dataset("xor", n_train=500, noise_inputs=2)
     Dataset('xor': 4 inputs, 2 classes, 500 training and 100 test rows)
     """

@@ -84,11 +84,7 @@ class EvidenceCommittee(TableEstimator):
 
     @property
     def results_(self) -> pd.DataFrame:
-        """A table with a row for each of `networks_`.
-
-        ``gamma`` counts well-determined weights, ``repeat`` marks a minimum that a
-        higher row has already found, and ``weight`` is the share of the vote.
-        """
+        """A table with a row for each of `networks_`."""
         check_is_fitted(self, "networks_")
         rows = [
             {
@@ -107,11 +103,7 @@ class EvidenceCommittee(TableEstimator):
 
     @property
     def relevance_(self) -> pd.Series:  # type: ignore[override]
-        """Each column's share of the relevance, by name and in the table's order.
-
-        It is pooled over the networks with the ARD prior, by their evidence. Columns
-        that are constant, or that `hard_ard` dropped, have none.
-        """
+        """Each column's share of the relevance, by name and in the table's order."""
         check_is_fitted(self, "networks_")
         shares = np.zeros(self.n_features_in_)
         shares[self.inputs_] = self._relevance(self.networks_)
@@ -125,9 +117,9 @@ class EvidenceCommittee(TableEstimator):
         parts = [
             f"{len(results)} networks trained, {results.converged.sum()} converged, "
             f"{np.count_nonzero(self.weights_)} voting (rule: {self.rule}).",
-            models.sort_values("weight", ascending=False).to_string(
-                index=False, float_format="{:.2f}".format
-            ),
+            models.sort_values("weight", ascending=False)
+            .set_axis(["hidden units", "prior", "log evidence", "vote"], axis=1)
+            .to_string(index=False, float_format="{:z.2f}".format),
         ]
         if self.skipped_sizes_:
             parts += [f"Sizes left out by max_weights: {self.skipped_sizes_}."]
@@ -227,7 +219,8 @@ class EvidenceCommitteeClassifier(BayesianClassifier, EvidenceCommittee):
         Sizes that need more weights than this are left out, to save time. The smallest
         size is always tried, up to the limit of 3,000 weights.
     recipe : {"modern", "paper"}, Recipe or None
-        None is ``Recipe.modern(tolerance=1e-4, alpha_search="quick-peak")``: faster.
+        None is ``Recipe.modern(tolerance=1e-4, alpha_search="quick-peak")``, which is
+        faster than ``"modern"``.
     alpha : float
         Every network's starting precision.
     correct_skew, standardize, tame, max_iter, progress
@@ -239,6 +232,16 @@ class EvidenceCommitteeClassifier(BayesianClassifier, EvidenceCommittee):
 
     Attributes
     ----------
+    results_ : DataFrame
+        A row for each of `networks_`: ``n_hidden``, ``prior``, ``n_weights``, ``gamma``
+        (its well-determined weights), ``data_error`` (G), ``log_evidence``,
+        ``converged``, ``repeat`` (whether a higher row found the same minimum) and
+        ``weight`` (its share of the vote).
+    relevance_ : Series of length D
+        Each column's share of the relevance, by name, pooled over the networks with the
+        ARD prior by their evidence. A constant or dropped column has none.
+    feature_importances_ : ndarray of shape (D,)
+        The same, as an array.
     networks_ : list of EvidenceMLPClassifier
         Every network, from the highest evidence down. They read the columns `inputs_`.
     weights_ : ndarray of shape (S,)
@@ -250,19 +253,24 @@ class EvidenceCommitteeClassifier(BayesianClassifier, EvidenceCommittee):
         The sizes that `max_weights` left out.
     converged_ : bool
         Whether the voting networks converged.
+    evidence_trusted_ : bool
+        That of the network with the highest evidence.
     n_iter_ : int
         Optimiser steps, summed over `networks_`.
-    classes_ : ndarray of shape (C,)
-    encoding_ : Encoding
-        As for `EvidenceMLPClassifier`, like `scaler_` and `feature_importances_`.
+    classes_, n_features_in_, feature_names_in_, encoding_, scaler_
+        As for `EvidenceMLPClassifier`.
 
     Examples
     --------
-    >>> from evidence_tutorial import load_dataset
+    >>> from evidence_tutorial import EvidenceCommitteeClassifier, load_dataset
     >>> data = load_dataset("ripley")
-    >>> committee = EvidenceCommitteeClassifier().fit(data.X_train, data.y_train)
-    >>> committee.score(data.X_test, data.y_test) > 0.89
-    True
+    >>> X, y = data.X_train, data.y_train
+    >>> committee = EvidenceCommitteeClassifier().fit(X, y)
+    >>> round(committee.score(data.X_test, data.y_test), 1)
+    0.9
+    >>> lower, upper = committee.predict_interval(data.X_test)
+    >>> lower.shape
+    (1000, 2)
     """
 
     _member = EvidenceMLPClassifier

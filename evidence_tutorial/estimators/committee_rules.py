@@ -57,6 +57,7 @@ def member_weights(
 
     Examples
     --------
+    >>> from evidence_tutorial.estimators.committee_rules import member_weights
     >>> member_weights([-12.0, -10.0, -11.0], rule="ranked", n_members=2)
     array([0. , 0.5, 0.5])
     """
@@ -122,6 +123,7 @@ def ard_cutoffs(relevance: ArrayLike, *, max_cutoffs: int = 10) -> list[Array]:
 
     Examples
     --------
+    >>> from evidence_tutorial.estimators.committee_rules import ard_cutoffs
     >>> ard_cutoffs([0.2, 0.1, 0.7])
     [array([2]), array([0, 2]), array([0, 1, 2])]
     """
@@ -154,6 +156,7 @@ def choose_cutoff(log_evidence: ArrayLike, *, margin: float = 1.0) -> int:
 
     Examples
     --------
+    >>> from evidence_tutorial.estimators.committee_rules import choose_cutoff
     >>> choose_cutoff([-90.0, -61.2, -61.0, -63.5])
     1
     """

@@ -152,6 +152,8 @@ class Encoding:
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> from evidence_tutorial.estimators.encoding import Encoding
     >>> frame = pd.DataFrame({"age": [30, None, 50], "pet": ["cat", "dog", "cat"]})
     >>> Encoding.learn(frame).input_names
     ['age', 'age missing', 'pet=dog']

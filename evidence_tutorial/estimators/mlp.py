@@ -85,10 +85,10 @@ class EvidenceMLP(TableEstimator):
     def fit_restarts(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
     ) -> list[Self]:
-        """Train the restarts, and return all of them. Arguments are as for `fit`.
+        """Train the restarts, and return all of them.
 
-        This estimator is left as it was. There is no convergence warning: look at
-        `converged_`.
+        The arguments are as for `fit`, and this estimator is left as it was. There is
+        no convergence warning: look at `converged_`.
 
         Returns
         -------
@@ -253,7 +253,7 @@ class EvidenceMLPClassifier(BayesianClassifier, EvidenceMLP):
     log_evidence_ : float
         Eq. 3, in nats.
     evidence_ : Evidence
-        Its terms, by name.
+        Its terms, by name: see `~core.laplace.Evidence`.
     alpha_, gamma_ : ndarray of shape (K,)
         Each group's precision and number of well-determined weights.
     relevance_ : ndarray of shape (D,)
@@ -268,16 +268,26 @@ class EvidenceMLPClassifier(BayesianClassifier, EvidenceMLP):
     stretch_ : float
         The factor by which `correct_skew` multiplies the logits' means; otherwise 1.
     posterior_ : Posterior
-        The flat weights, the group masks, A and the covariance.
+        The flat weights, the groups, A and the covariance: see
+        `~core.laplace.Posterior`.
     history_ : dict of ndarray
         ``"alpha"``, ``"gamma"``, ``"cost"``, ``"data_error"``, ``"step"`` and
         ``"weights"``, with a row for the end of each minimisation.
     converged_ : bool
+        Whether the weights and α came to rest.
     evidence_trusted_ : bool
-        False if training did not converge, or if the evidence may be far out.
+        False if training did not converge, if the classes are nearly separated (G is
+        below 2γ), or if three classes or more have more weights than rows. The evidence
+        may then be 15 nats out, either way, though predictions can still be good.
+        `SampledMLPClassifier.from_network` checks it.
     n_iter_ : int
         Optimiser steps, in all.
     classes_ : ndarray of shape (C,)
+        The sorted labels, in the order of the columns of `predict_proba`.
+    n_features_in_ : int
+        D, the number of columns.
+    feature_names_in_ : ndarray of shape (D,)
+        Their names, if the table had names in text.
     encoding_ : Encoding
         What is done to each column, and the names of the inputs that result.
     scaler_ : StandardScaler
@@ -285,10 +295,13 @@ class EvidenceMLPClassifier(BayesianClassifier, EvidenceMLP):
 
     Examples
     --------
-    >>> from evidence_tutorial import load_dataset
+    >>> from evidence_tutorial import EvidenceMLPClassifier, load_dataset
     >>> data = load_dataset("ripley")
-    >>> net = EvidenceMLPClassifier(3, n_restarts=5).fit(data.X_train, data.y_train)
-    >>> net.score(data.X_test, data.y_test) > 0.89
+    >>> X, y = data.X_train, data.y_train
+    >>> net = EvidenceMLPClassifier(3, n_restarts=5).fit(X, y)
+    >>> round(net.score(data.X_test, data.y_test), 1)
+    0.9
+    >>> net.log_evidence_ > EvidenceMLPClassifier(0).fit(X, y).log_evidence_
     True
     """
 
@@ -342,13 +355,8 @@ class EvidenceMLPClassifier(BayesianClassifier, EvidenceMLP):
 
     @property
     def evidence_trusted_(self) -> bool:
-        """Whether training converged, and there is no sign that Laplace's method fails.
-
-        There are two signs. An error G below 2γ means that the classes are nearly
-        separated, and the posterior lopsided. The other is more weights than rows, with
-        three classes or more. The evidence may then be 15 nats out, either way, though
-        predictions can still be good. `SampledMLPClassifier.from_network` checks it.
-        """
+        """Whether training converged, with no sign that Laplace's method fails."""
+        # Where the classes are nearly separated, the posterior is lopsided.
         is_separated = self.evidence_.data_error < 2 * self.gamma_.sum()
         n_rows = np.max(self.scaler_.n_samples_seen_)
         is_too_wide = len(self.classes_) > 2 and self._n_weights > n_rows

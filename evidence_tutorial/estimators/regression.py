@@ -127,23 +127,30 @@ class EvidenceMLPRegressor(BayesianRegressor, EvidenceMLP):
         a thousandth of y's spread, or 1e-5 of it with no hidden units.
     beta_ : float or ndarray of shape (O,)
         Its precision, in the same units.
-    target_mean_ : float or ndarray of shape (O,)
-    target_scale_ : float or ndarray of shape (O,)
-        With `target_mean_`, how y was standardised.
-
-    Notes
-    -----
-    The other attributes are those of `EvidenceMLPClassifier`, less the ones that
-    concern classes. `coefs_` and `intercepts_` lead to the target's own units, and
-    `history_` has ``"beta"`` too, for the standardised target.
+    target_mean_, target_scale_ : float or ndarray of shape (O,)
+        How y was standardised.
+    coefs_, intercepts_ : list of ndarray
+        They lead from the output of `scaler_` to the target, in its own units.
+    history_ : dict of ndarray
+        As for the classifier, and ``"beta"`` too, for the standardised target.
+    alpha_, gamma_, relevance_, feature_importances_, saliency_, posterior_
+        As for `EvidenceMLPClassifier`.
+    converged_, n_iter_, n_features_in_, feature_names_in_, encoding_, scaler_
+        Likewise.
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from evidence_tutorial import EvidenceMLPRegressor
     >>> rng = np.random.default_rng(0)
     >>> X = rng.uniform(-3, 3, (200, 1))
     >>> y = np.sin(X[:, 0]) + rng.normal(0, 0.1, 200)
-    >>> print(f"{EvidenceMLPRegressor().fit(X, y).noise_std_:.1f}")
+    >>> net = EvidenceMLPRegressor().fit(X, y)
+    >>> print(f"{net.noise_std_:.1f}")
     0.1
+    >>> lower, upper = net.predict_interval([[2.0]])
+    >>> print(lower[0] < np.sin(2.0) < upper[0])
+    True
     """
 
     def __init__(
@@ -223,21 +230,29 @@ class EvidenceCommitteeRegressor(BayesianRegressor, EvidenceCommittee):
     ----------
     networks_ : list of EvidenceMLPRegressor
         Every network, from the highest evidence down.
+    weights_ : ndarray of shape (S,)
+        Their shares of the vote. One that did not converge votes only if it beats all
+        of those that did.
+    results_ : DataFrame
+        As for the classifier, and ``noise_std`` too.
     noise_std_ : float, or ndarray of shape (O,) if y has columns
         The root of the members' weighted mean noise variance, in the target's units.
-
-    Notes
-    -----
-    The other attributes are those of `EvidenceCommitteeClassifier`, less the ones that
-    concern classes, and `results_` has ``noise_std`` too. A network that did not
-    converge votes if it beats all of those that did.
+    target_mean_, target_scale_ : float or ndarray of shape (O,)
+        How y was standardised.
+    relevance_, feature_importances_, inputs_, skipped_sizes_, converged_, n_iter_
+        As for `EvidenceCommitteeClassifier`.
+    n_features_in_, feature_names_in_, encoding_, scaler_
+        As for `EvidenceMLPClassifier`.
 
     Examples
     --------
+    >>> import numpy as np
+    >>> import pandas as pd
+    >>> from evidence_tutorial import EvidenceCommitteeRegressor
     >>> rng = np.random.default_rng(0)
     >>> X = pd.DataFrame({"dose": rng.random(100), "ward": rng.choice([*"AB"], 100)})
     >>> y = np.sin(6 * X.dose) + rng.normal(0, 0.1, 100)
-    >>> EvidenceCommitteeRegressor().fit(X, y).relevance_.idxmax()
+    >>> EvidenceCommitteeRegressor([0, 2]).fit(X, y).relevance_.idxmax()
     'dose'
     """
 

@@ -43,7 +43,7 @@ class UnreliableEvidenceWarning(ConvergenceWarning):
 
 
 class SampledMLPClassifier(BayesianClassifier):
-    """A one-hidden-layer tanh network whose evidence is exact, up to sampling error.
+    """A one-hidden-layer tanh network whose evidence is sampled, with no Gaussian.
 
     Tempered sequential Monte Carlo carries particles from the prior to the posterior.
     A fit takes seconds for a few hundred rows and a few dozen weights, and its time is
@@ -86,6 +86,7 @@ class SampledMLPClassifier(BayesianClassifier):
     log_evidence_se_ : float
         Its standard error.
     run_log_evidences_ : ndarray of shape (n_runs,)
+        Each run's own estimate.
     weights_ : ndarray of shape (n_runs × n_particles, W)
         Draws from the posterior, laid out as `network_` describes.
     alpha_samples_ : ndarray of shape (n_runs × n_particles, K)
@@ -107,16 +108,19 @@ class SampledMLPClassifier(BayesianClassifier):
     n_gradients_ : int
         Gradients evaluated, over all particles: a measure of the cost.
     network_ : Network
-    classes_ : ndarray of shape (C,)
-    encoding_ : Encoding
-        As for `EvidenceMLPClassifier`, like `scaler_` and `feature_importances_`.
+        The layout of the weights: see `~core.network.Network`.
+    feature_importances_, classes_, n_features_in_, feature_names_in_
+        As for `EvidenceMLPClassifier`.
+    encoding_, scaler_
+        Likewise.
 
     Examples
     --------
+    >>> from evidence_tutorial import SampledMLPClassifier
     >>> X, y = [[-2], [-1], [1], [2]], [0, 0, 1, 1]
-    >>> exact = SampledMLPClassifier(0, alpha=1.0).fit(X, y)
-    >>> round(exact.log_evidence_)
-    -4
+    >>> sampler = SampledMLPClassifier(0, alpha=1.0).fit(X, y)
+    >>> round(sampler.log_evidence_), sampler.converged_
+    (-3, True)
     """
 
     def __init__(

@@ -105,8 +105,8 @@ class TableStudy:
             for heading, text in self.findings.items()
         ]
         for name, figure in self.figures().items():
-            caption = PICTURES[name].caption
-            image = image_tag(figure, alt=f"A plot of this table's {name}.", dpi=120)
+            caption = f"<strong>Figure.</strong> {PICTURES[name].caption}"
+            image = image_tag(figure, alt=PICTURES[name].alt, dpi=120)
             parts.append(f'<div class="book-figure">{image}</div>')
             parts.append(f'<div class="book-caption"><p>{caption}</p></div>')
         return "\n".join(parts)
@@ -148,10 +148,13 @@ def study_table(
 
     Examples
     --------
-    >>> from sklearn.datasets import load_iris
-    >>> study = study_table(*load_iris(return_X_y=True, as_frame=True), progress=False)
-    >>> study.task, len(study.tables)
-    ('classification', 9)
+    >>> from evidence_tutorial import load_dataset
+    >>> from evidence_tutorial.experiments import study_table
+    >>> data = load_dataset("ripley", n_train=18)  # very few rows, to be quick
+    >>> study = study_table(data.X_train, data.y_train, progress=False)
+    >>> study.task, list(study.omitted)
+    ('classification', ['8 hidden units or more', 'The correlation against R'])
+    >>> best = study.tables["networks"].nlargest(5, "log_evidence")
     """
     check_scalar(seed, "seed", Integral, min_val=0)
     progress = progress and is_watched()

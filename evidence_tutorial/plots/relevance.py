@@ -27,7 +27,7 @@ def plot_relevance(model: Any, *, top: int = 20, ax: Axes | None = None) -> Axes
     >>> from evidence_tutorial import EvidenceCommitteeClassifier
     >>> from evidence_tutorial.plots import plot_relevance
     >>> X, y = load_iris(return_X_y=True, as_frame=True)
-    >>> ax = plot_relevance(EvidenceCommitteeClassifier().fit(X, y))
+    >>> ax = plot_relevance(EvidenceCommitteeClassifier([0, 2]).fit(X, y))
     """
     shares = relevance(model)
     if shares is None:

@@ -1,6 +1,5 @@
 """The five figures of a fitted model draw what the model says, under its own names."""
 
-import doctest
 import io
 
 import matplotlib.pyplot as plt
@@ -205,15 +204,6 @@ def test_a_figure_that_cannot_be_drawn_says_why(table, committee, draw, message)
 def test_an_unfitted_model_is_refused():
     with pytest.raises(NotFittedError):
         plots.plot_relevance(EvidenceCommitteeClassifier())
-
-
-@pytest.mark.parametrize("name", FIVE)
-def test_the_example_on_the_api_page_runs(name):
-    function = getattr(plots, f"plot_{name}")
-    example = doctest.DocTestParser().get_doctest(function.__doc__, {}, name, None, 0)
-    result = doctest.DocTestRunner().run(example)
-    assert result.attempted and not result.failed
-    assert plt.gca().has_data()
 
 
 @pytest.fixture(scope="module")

@@ -31,11 +31,12 @@ _FOR_REGRESSION = {
 
 
 class Picture(NamedTuple):
-    """Which table a figure shows, what draws it, and its caption."""
+    """Which table a figure shows, what draws it, its caption and its alt text."""
 
     table: str
     draw: Callable[[pd.DataFrame], Figure]
     caption: str
+    alt: str
 
 
 @styled
@@ -103,45 +104,52 @@ PICTURES = {
     "terms": Picture(
         "networks",
         _terms,
-        "The log evidence and its terms, averaged over the restarts of each size, as "
-        "in the paper's Fig. 6.",
+        "The log evidence and its terms on this table, averaged over the restarts of "
+        "each size, after Penny and Roberts' Fig. 6.",
+        "A curve for each term and one for their sum, against the hidden units.",
     ),
     "evidence": Picture(
         "networks",
         _evidence,
-        "The mean log evidence of each size, with one standard deviation over the "
-        "restarts, as in Fig. 7.",
+        "The mean log evidence of each size on this table, with one standard deviation "
+        "over the restarts, after their Fig. 7.",
+        "Points with error bars, against the hidden units.",
     ),
     "test-error": Picture(
         "networks",
         _test_error,
-        "Each network's test error against its evidence, as in Fig. 8. If the evidence "
-        "is a guide, the points fall to the right. The linear model, L, is left out if "
-        "it is far behind.",
+        "Each network's test error against its evidence, after their Fig. 8. If the "
+        "evidence is a guide, the points fall to the right. The linear model, L, is "
+        "left out if it is far behind.",
+        "A scatter of networks, with a kind of marker for each size.",
     ),
     "correlation": Picture(
         "correlation",
         _correlation,
         "The correlation of evidence with test error among restarts of the paper's "
-        "recipe, as in Fig. 9: a dot for each training set, and their median with "
+        "recipe, after their Fig. 9: a dot for each training set, and the median with "
         "percentiles 30 and 70. Below zero, the evidence is a guide.",
+        "Dots and their medians, against the rows per weight.",
     ),
     "relevance": Picture(
         "relevance",
         _relevance,
-        "The α that each restart gives each column under ARD, as in Fig. 11. A large α "
-        "switches a column off.",
+        "The α that each restart gives each column under ARD, after their Fig. 11. A "
+        "large α switches a column off.",
+        "Points above the name of each column, on a logarithmic scale.",
     ),
     "ard-errors": Picture(
         "ard-networks",
         _ard_errors,
         "The mean test error with and without ARD, with one standard deviation over "
-        "the restarts, as in Fig. 12. Each R has one training set.",
+        "the restarts, after their Fig. 12. Each R has one training set.",
+        "Two curves with error bars, against the rows per weight.",
     ),
     "committees": Picture(
         "committees",
         _committees,
         "The test error of the M networks with the highest evidence, voting together, "
-        "as in Fig. 13. The diamond weighs all of them by their evidence.",
+        "after their Fig. 13. The diamond weighs all of them by their evidence.",
+        "The committee's test error, against its number of members.",
     ),
 }

@@ -1,6 +1,6 @@
 """Say in plain sentences what the studies of one table found, and how surely."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ from ..generalisation.study import correlations_across_sizes
 from ..shared.ensembles import N_NETWORKS
 from ..shared.own_table import OwnTable
 from ..shared.statistics import binomial_interval, mean_interval
-from ..shared.wording import listed
+from ..shared.wording import listed, number
 from .plan import Plan
 from .split import Split
 from .study import N_MEMBERS
@@ -78,9 +78,9 @@ def verdict(networks: pd.DataFrame, gains: pd.DataFrame, data: OwnTable) -> str:
     return (
         f"{answer} Of {len(networks)} networks it chose "
         f"{_model(chosen['n_hidden'], data)}, with {error} on the test rows. In log "
-        f"likelihood a row, that gains {_gain(luck)} over a network picked at random, "
-        f"{_gain(hindsight)} over the size that proved best, and {_gain(signal)} over "
-        "using no inputs."
+        f"likelihood a row, its gain (a loss, if negative) is {_gain(luck)} over a "
+        f"network picked at random, {_gain(hindsight)} over the size that proved best, "
+        f"and {_gain(signal)} over using no inputs."
     )
 
 
@@ -115,15 +115,16 @@ def _test_error(networks: pd.DataFrame) -> str:
     r = correlations_across_sizes(networks).iloc[0]
     errors = networks.query("n_hidden > 0")["test_error"]
     error, likelihood = (
-        "undefined, because they tie" if np.isnan(r[name]) else f"{r[name]:z.2f}"
+        "undefined, because they tie" if np.isnan(r[name]) else number(r[name], 2)
         for name in ("test_error", "moderated_log_likelihood")
     )
+    low, high = (f"{value:.1f}%" for value in (errors.min(), errors.max()))
+    span = f"are all {low}" if low == high else f"run from {low} to {high}"
     return (
         "Over the networks with hidden units, the correlation of the evidence with the "
-        f"test error is {error}; a perfect guide would have -1. With the test log "
-        f"likelihood, where 1 is perfect, it is {likelihood}. Their errors run from "
-        f"{errors.min():.1f}% to {errors.max():.1f}%: the narrower that range, the "
-        "less these correlations mean."
+        f"test error is {error}; a perfect guide would have −1. With the test log "
+        f"likelihood, where 1 is perfect, it is {likelihood}. Their errors {span}. "
+        "The less the errors differ, the less these correlations mean."
     )
 
 
@@ -131,8 +132,8 @@ def _ratios(table: pd.DataFrame, plan: Plan) -> str:
     parts = []
     for ratio, r in table.groupby("ratio")["r_evidence"]:
         if r.count() >= 3:
-            mean, low, high = np.clip(mean_interval(r.dropna()), -1, 1)
-            parts.append(f"{mean:z.2f} ({low:z.2f} to {high:z.2f}) at R = {ratio:g}")
+            estimate = np.clip(mean_interval(r.dropna()), -1, 1)
+            parts.append(f"{_with_interval(estimate, 2)} at R = {ratio:g}")
     text = (
         f"Among {N_NETWORKS} restarts with {plan.n_hidden} hidden units, trained by "
         "the paper's recipe, the correlation of the evidence with the test error "
@@ -198,11 +199,16 @@ def _compared(one: str, other: str, gain: pd.Series) -> str:
         relation = f"predicts {'better' if gain['gain'] > 0 else 'worse'} than"
     else:
         relation = "cannot be told from"
-    return f"{one} {relation} {other}: it gains {_gain(gain)} a row."
+    return f"{one} {relation} {other}: the gain is {_gain(gain)} a row."
 
 
 def _gain(row: pd.Series) -> str:
-    return f"{row['gain']:z.3f} ({row['low']:z.3f} to {row['high']:z.3f})"
+    return _with_interval(row[["gain", "low", "high"]], 3)
+
+
+def _with_interval(estimate: Iterable[float], digits: int) -> str:
+    mean, low, high = (number(value, digits) for value in estimate)
+    return f"{mean} ({low} to {high})"
 
 
 def _model(n_hidden: object, data: OwnTable) -> str:

@@ -25,7 +25,7 @@ from ..size.study import mean_terms
 from .plan import Plan
 from .split import Split
 
-#: The committee estimator's recipe. The paper's gives the biases no prior.
+#: With the committee's looser tolerance. The paper's recipe gives the biases no prior.
 RECIPE = Recipe.modern(tolerance=1e-4)
 #: Twice the restarts of one size, which often all find the same minimum.
 N_MEMBERS = 2 * N_NETWORKS
