@@ -5,7 +5,7 @@ only_build_toc_files: true
 exclude_patterns: [".*", "**/.*", _build, benchmarks, evidence_tutorial, tests]
 
 execute:
-  # book/_ext/evidence_book.py runs every notebook at each build, several at a time.
+  # book/_ext/execution.py runs every notebook at each build, several at a time.
   execute_notebooks: "off"
   stderr_output: show
 
@@ -43,6 +43,7 @@ sphinx:
     html_domain_indices: false
     html_static_path: [book/_static]
     html_css_files: [book.css]
+    html_js_files: [book.js]
     default_role: py:obj
     # Docstrings give types in words, such as "array of shape (n,)".
     nitpick_ignore_regex: [["py:.*", ".*"]]

@@ -29,6 +29,7 @@ parts:
   - caption: Reference
     chapters:
       - file: book/reference/scorecard
+      - file: book/reference/figures
       - file: book/reference/notation
       - file: book/reference/glossary
       - file: book/reference/data

@@ -40,6 +40,28 @@ def draw(n):
 """
 
 
+TARGETS = r"""
+# Title
+
+The *Occam factor*, and again the *Occam factor*. <span id="here"></span>Here.
+
+$$ a = b \tag{3} $$
+"""
+OUTPUTS = """
+import pandas as pd
+from library import draw
+from evidence_tutorial.experiments.shared.claims import Claim
+from evidence_tutorial.notebook import explore, say, show, show_table
+from evidence_tutorial.notebook.verdicts import show_claims
+words = dict(caption="A line.", alt="It rises.")
+show(draw(1), anchor="fig-1", **words)
+explore(draw, label="n", values=[1, 2], anchor="fig-2", **words)
+show_table(pd.DataFrame({{"n": [1]}}), caption="One.", anchor="table-1")
+say("See [the equation](#{said}).")
+show_claims([Claim("claim-1", "c", "p", "o", "r", "reproduced", passage="{passage}")])
+"""
+
+
 @pytest.fixture
 def book(tmp_path):
     for folder in ["book/_ext", "book/_static"]:
@@ -56,10 +78,14 @@ def book(tmp_path):
         new_code_cell('say(f"It is {6 * 7}.")'),
         new_markdown_cell("## Next"),
     ]
-    chapter = tidy(nbformat.v4.new_notebook(cells=cells))
-    nbformat.write(chapter, tmp_path / "book/index.ipynb")
+    write_chapter(tmp_path, *cells)
     (tmp_path / "book/library.py").write_text(LIBRARY.format(pole=10))
     return tmp_path
+
+
+def write_chapter(book, *cells):
+    chapter = tidy(nbformat.v4.new_notebook(cells=list(cells)))
+    nbformat.write(chapter, book / "book/index.ipynb")
 
 
 def run(command, book, **variables):
@@ -135,3 +161,44 @@ def test_page_has_a_folded_solution_frames_and_the_right_launch_buttons(book):
         "https://colab.research.google.com/github/owner/name/blob/trunk/book/index.ipynb"
     )
     assert "PACKAGE_URL" not in page.get_text()
+
+
+def link_to(book, anchors, *, said, passage, more=""):
+    outputs = OUTPUTS.format(said=said, passage=passage)
+    write_chapter(book, new_markdown_cell(TARGETS + more), new_code_cell(outputs))
+    links = " ".join(f"[link](index.ipynb#{anchor})" for anchor in anchors)
+    (book / "book/links.md").write_text(f"# Links\n\n{links}")
+    with (book / "_toc.yml").open("a") as contents:
+        contents.write("chapters:\n  - file: book/links\n")
+
+
+@pytest.mark.slow
+def test_links_reach_equations_terms_figures_tables_and_claims(book):
+    targets = {
+        "eq-3": "div.math",
+        "term-occam-factor": "em:first-child",
+        "here": "span",
+        "fig-1": ".book-figure",
+        "fig-2": "div:has(+ * .explorable)",
+        "table-1": ".book-caption",
+        "claim-1": ".book-claim",
+    }
+    link_to(book, targets, said="eq-3", passage="here")
+    page = build(book)
+    links = (book / "_build/html/book/links.html").read_text("utf-8")
+    for anchor, selector in targets.items():
+        assert f'href="index.html#{anchor}"' in links
+        assert len(page.select(f"#{anchor}")) == 1
+        assert page.select(f"{selector}#{anchor}")
+    assert page.select("article a[href='#eq-3']")
+
+
+@pytest.mark.slow
+def test_a_missing_or_repeated_anchor_fails_the_build(book):
+    twice = '\n<span id="fig-1"></span>'
+    link_to(book, ["eq-4", "term-prior"], said="eq-5", passage="gone", more=twice)
+    result = run([*BUILD, "--keep-going"], book)
+    assert result.returncode != 0
+    warnings = [line for line in result.stdout.splitlines() if "WARNING" in line]
+    for anchor in ["eq-4", "term-prior", "eq-5", "gone", "fig-1"]:
+        assert any(repr(anchor) in line for line in warnings), result.stdout

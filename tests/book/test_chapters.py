@@ -1,12 +1,14 @@
 """The conventions that every page keeps. Nothing is executed here."""
 
 import ast
+import functools
 import re
 from pathlib import Path
 
 import nbformat
 import pytest
 from chapter_format import SETUP, is_heading, is_solution_heading, metadata_for
+from link_targets import EQUATION_NUMBER, HTML_ID, term_id
 
 ROOT = Path(__file__).parents[2]
 BOOK = ROOT / "book"
@@ -56,9 +58,36 @@ def solutions(path):
     return found
 
 
+@functools.cache
 def anchors(path):
-    headings = re.findall(r"^#{1,3} (.+)$", text(path), flags=re.MULTILINE)
-    return {re.sub(r"[^\w\- ]", "", h.lower()).replace(" ", "-") for h in headings}
+    """What links can point to, as far as the source shows. The build sees the rest."""
+    source = text(path)
+    headings = re.findall(r"^#{1,3} (.+)$", source, flags=re.MULTILINE)
+    headings = [re.sub(r"\$.*?\$", "", heading) for heading in headings]
+    terms = re.findall(r"(?<![\w*])\*{1,2}(\w[^*]*)\*", source)
+    return {
+        *(re.sub(r"[^\w\- ]", "", h.lower()).replace(" ", "-") for h in headings),
+        *(f"eq-{number}" for number in EQUATION_NUMBER.findall(source)),
+        *map(term_id, terms),
+        *HTML_ID.findall(source),
+        *re.findall(r'anchor="([^"]+)"', source),
+    }
+
+
+def is_computed(path, anchor):
+    """Whether the anchor could be one that a cell or autodoc writes."""
+    starts = re.findall(r'anchor=f"([^"{]+)\{', text(path))
+    starts += ["penny-", "marzban-"] if path.stem == "scorecard" else []
+    starts += ["evidence_tutorial."] if path.stem == "api" else []
+    return anchor.startswith(tuple(starts))
+
+
+def entries(name):
+    """The glossary's entries, or the rows of a page's tables of symbols or figures."""
+    source = text(BOOK / "reference" / f"{name}.md").split("## Other conventions")[0]
+    if name == "glossary":
+        return source.split("\n### ")[1:]
+    return re.findall(r"^\| .*$(?!\n\|-)", source, flags=re.MULTILINE)
 
 
 @each(NOTEBOOKS)
@@ -130,9 +159,19 @@ def test_links_lead_somewhere(path):
         f"{file}#{anchor}"
         for file, anchor in links
         if not (target := path.parent / file).exists()
-        or (anchor and anchor not in anchors(target))
+        or (
+            anchor and anchor not in anchors(target) and not is_computed(target, anchor)
+        )
     ]
     assert not broken
+
+
+@pytest.mark.parametrize("name", ["glossary", "notation", "figures"])
+def test_each_entry_links_to_a_place_within_a_chapter(name):
+    assert len(entries(name)) > 20
+    for entry in entries(name):
+        assert re.search(r"\]\(\.\./[\w/-]+\.ipynb#.+?\)", entry), entry
+        assert ".ipynb)" not in entry, entry
 
 
 def test_contents_list_every_page():
