@@ -43,6 +43,7 @@ def test_numbers_and_names_as_they_stand_in_a_sentence():
     written = ["0.00", "−1.25", "1,000,000.00", "∞", "undefined"]
     assert [number(value, 2) for value in values] == written
     assert number(-0.001, ".0%") == "0%"
+    assert [number(v, "+.1f") for v in (2, -2, -0.01)] == ["+2.0", "−2.0", "+0.0"]
     assert [listed("abc"[:n]) for n in range(4)] == [
         "none",
         "a",

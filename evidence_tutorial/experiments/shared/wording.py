@@ -6,10 +6,12 @@ from collections.abc import Iterable
 def number(value: float, digits: int | str = 1) -> str:
     """Write a number as a book would: with a true minus sign, and never as -0.0.
 
-    `digits` is the number of decimal places, or a format such as ``".0%"``.
+    `digits` is the number of decimal places, or a format such as ``".0%"`` or
+    ``"+.2f"``.
     """
     form = f".{digits}f" if isinstance(digits, int) else digits
-    text = f"{value:z,{form}}"
+    sign = "+" if form.startswith("+") else ""
+    text = f"{value:{sign}z,{form.removeprefix('+')}}"
     return text.replace("-", "−").replace("inf", "∞").replace("nan", "undefined")
 
 
