@@ -54,8 +54,8 @@ def occam(student: int) -> Answers:
     by_eq_9 = Recipe.modern(alpha_search="fixed-point")
     free = EvidenceMLPClassifier(0, recipe=by_eq_9).fit(X, t)
     return {
-        "log_evidence": (fixed.log_evidence_, 0.02),
         "data_error": (fixed.evidence_.data_error, 0.02),
+        "log_evidence": (fixed.log_evidence_, 0.02),
         "alpha": (free.alpha_[0], 0.03 * free.alpha_[0]),
         "gamma": (free.gamma_[0], 0.02),
         "grid_gaussian": (grid_log_evidence(X, t, stats.norm()), 0.02),
@@ -104,10 +104,10 @@ def relevance(student: int) -> Answers:
     slack = min(0.03, abs(loss_layer - loss_ard) / 2)  # so that a swap is noticed
     best = neal_probabilities(data.X_test[:, x1], data.X_test[:, x2])
     return {
-        "columns_a_to_h": (" ".join(data.feature_names), 0),
         "top_two": (" ".join(sorted(letters[np.argsort(ard.relevance_)[-2:]])), 0),
         "loss_layer": (loss_layer, slack),
         "loss_ard": (loss_ard, slack),
+        "columns_a_to_h": (" ".join(data.feature_names), 0),
         "best_loss": (log_loss(data.y_test, best), 0.003),
         "best_error": (100 * np.mean(best.argmax(axis=1) != data.y_test), 0.3),
     }

@@ -31,19 +31,46 @@ def expected(brief):
     return {name: value for name, (value, _) in with_tolerances(brief).items()}
 
 
-@pytest.mark.parametrize("brief", marker.BRIEFS)
-def test_the_starter_has_the_markers_data_and_asks_for_its_quantities(brief):
+def cells(brief, kind="code"):
     notebook = nbformat.read(ROOT / f"book/coursework/{brief}.ipynb", as_version=4)
-    code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+    return [cell.source for cell in notebook.cells if cell.cell_type == kind]
+
+
+def started(brief, typed):
+    """The names that a brief's first cell makes, with the student's number in it."""
     names = {}
-    exec(code[1].replace("20261234", f"0{STUDENT}"), names)  # with a leading zero
-    make_data = getattr(marker, f"{brief}_data")
+    assert cells(brief)[1].count('"20261234"') == 1
+    exec(cells(brief)[1].replace('"20261234"', typed), names)
+    return names
+
+
+@pytest.mark.parametrize("typed", [f'"0{STUDENT}"', f'" {STUDENT} "', f"{STUDENT}"])
+@pytest.mark.parametrize("brief", marker.BRIEFS)
+def test_the_starter_has_the_markers_data_however_the_number_is_typed(brief, typed):
+    data, make_data = started(brief, typed)["data"], getattr(marker, f"{brief}_data")
     for field in "X_train", "y_train", "X_test", "y_test":
-        assert_array_equal(
-            getattr(names["data"], field), getattr(make_data(STUDENT), field)
-        )
+        assert_array_equal(getattr(data, field), getattr(make_data(STUDENT), field))
     assert not np.array_equal(make_data(1).X_train, make_data(2).X_train)
-    assert set(re.findall(r'answers\["(\w+)"\]', "".join(code))) == set(expected(brief))
+
+
+@pytest.mark.parametrize("brief", marker.BRIEFS)
+def test_the_closing_table_shows_the_markers_quantities_in_order(brief):
+    asked = re.findall(r'answers\["(\w+)"\]', "".join(cells(brief)))
+    assert asked == list(expected(brief))
+
+    shown = {}
+    names = started(brief, '"01234567"') | {"answers": expected(brief)}
+    names["show_table"] = lambda table, **how: shown.update(how, table=table)
+    exec(cells(brief)[-1], names)
+    assert "01234567" in shown["caption"]
+    assert list(shown["table"]["Answer"]) == list(expected(brief).values())
+    assert all(re.match("[A-D]: ", label) for label in shown["table"].index)
+
+
+@pytest.mark.parametrize("brief", marker.BRIEFS)
+def test_a_brief_says_how_to_run_it_before_any_code(brief):
+    opening = cells(brief, "markdown")[0]
+    assert "Run All Cells" in opening and 'pip install ".[notebook]"' in opening
 
 
 def test_the_grid_agrees_with_laplace_and_with_importance_sampling():
@@ -102,7 +129,7 @@ def test_the_base_rate_correction_and_the_expense_on_cases_done_by_hand():
 
 
 def test_the_command_writes_a_row_a_quantity(capsys):
-    marker.main([str(STUDENT), "--brief", "forecasts"])
+    marker.main([f"0{STUDENT}", "--brief", "forecasts"])
     table = pd.read_csv(io.StringIO(capsys.readouterr().out), index_col="quantity")
     assert table["value"].to_dict() == pytest.approx(expected("forecasts"), abs=1e-4)
 
