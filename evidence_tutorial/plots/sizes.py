@@ -12,6 +12,7 @@ from .style import GREY, axes_or_new, look, styled
 
 SIZE_LABEL = "hidden units (L: logistic regression)"
 LINEAR_SIZE_LABEL = "hidden units (L: linear regression)"
+_PRIORS = {"ard": "ARD", "layer": "two-layer"}
 
 
 @styled
@@ -50,7 +51,7 @@ def plot_evidence_by_size(model: Any, *, ax: Axes | None = None) -> Axes:
     ax = axes_or_new(ax, height=3.6)
     for k, (prior, nets) in enumerate(table[table["converged"]].groupby("prior")):
         best = nets.groupby("size")["evidence"].max()
-        label = f"{prior} prior".replace("ard", "ARD")
+        label = f"{_PRIORS.get(prior, prior)} prior"
         ax.plot(position(best.index), best, label=label, **look(k))
         points = position(nets["size"]), nets["evidence"], nets["se"]
         ax.errorbar(*points, linestyle="", alpha=0.45, **look(k))

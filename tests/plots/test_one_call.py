@@ -79,7 +79,8 @@ def test_each_priors_curve_joins_its_best_networks(committee):
     curves = {line.get_label().lower(): line for line in ax.lines}
     for prior, nets in committee.results_.query("converged").groupby("prior"):
         best = nets.groupby("n_hidden")["log_evidence"].max()
-        np.testing.assert_allclose(curves[f"{prior} prior"].get_ydata(), best)
+        label = {"ard": "ard prior", "layer": "two-layer prior"}[prior]
+        np.testing.assert_allclose(curves[label].get_ydata(), best)
     assert [tick.get_text() for tick in ax.get_xticklabels()] == ["L", "2"]
 
 

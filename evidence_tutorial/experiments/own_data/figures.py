@@ -48,6 +48,9 @@ def draw(picture: Picture, table: pd.DataFrame, *, continuous: bool) -> Figure:
     if ax.get_ylabel() == _ERROR and high - low < _LEAST_SPAN:
         low = max((low + high - _LEAST_SPAN) / 2, -0.03 * _LEAST_SPAN)
         ax.set_ylim(min(low, ax.get_ylim()[0]), low + _LEAST_SPAN)
+    if ax.get_ylabel() == _ERROR:
+        # Ticks that depend on the panel's height can outgrow the room left for them.
+        ax.locator_params(axis="y", nbins=5)
     for text in figure.findobj(Text) if continuous else ():
         text.set_text(_FOR_REGRESSION.get(text.get_text(), text.get_text()))
     return figure

@@ -148,7 +148,8 @@ def _ratios(table: pd.DataFrame, plan: Plan) -> str:
     if undefined := table["r_evidence"].isna().sum():
         text += (
             f" On {undefined} of {len(table)} training sets the restarts found one "
-            "minimum or tied in their errors, which left nothing to choose."
+            "minimum or tied in their errors, which left nothing to choose. An "
+            "average needs three sets that remain."
         )
     return text
 
@@ -199,7 +200,7 @@ def _compared(one: str, other: str, gain: pd.Series) -> str:
         relation = f"predicts {'better' if gain['gain'] > 0 else 'worse'} than"
     else:
         relation = "cannot be told from"
-    return f"{one} {relation} {other}: the gain is {_gain(gain)} a row."
+    return f"{one} {relation} {other}: the gain is {_gain(gain)} nats a row."
 
 
 def _gain(row: pd.Series) -> str:

@@ -1,10 +1,13 @@
 """`study_table`, from a raw table to its sentences and its files."""
 
+import re
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
+from matplotlib.text import Text
 from scipy.special import expit
 from scipy.stats import norm
 from sklearn.metrics import log_loss, r2_score
@@ -94,6 +97,10 @@ def test_the_summary_names_what_was_assumed_and_what_was_left_out(study):
     assert "taken to be classification; task='regression' overrides" in summary
     assert "identifying: planet." in summary
     assert "R of 5 or more: that takes 85 training rows for 17 weights" in summary
+
+
+def test_the_summary_has_true_minus_signs(study):
+    assert "−1" in study.summary() and not re.search(r"-\d", study.summary())
 
 
 def test_saved_names_stay_text(study, tmp_path):
@@ -227,3 +234,6 @@ def test_a_continuous_target_is_scored_as_the_regressor_scores_it():
     figures = study.figures()
     plt.close("all")
     assert figures["committees"].axes[0].get_ylabel() == "test RMSE (% of spread)"
+    words = " ".join(t.get_text() for f in figures.values() for t in f.findobj(Text))
+    assert "α and β" in words and "linear regression" in words
+    assert "logistic" not in words and "error (%)" not in words
