@@ -62,9 +62,9 @@ def input_maps(
     Parameters
     ----------
     maps : mapping from title to callable
-        Each takes rows, (N, 2), and returns a value for each, (N,).
+        Each takes rows, (N, D), and returns a value for each, (N,).
     data : Dataset
-        With two inputs.
+        Its first two inputs are mapped, and any others are held at their means.
     label : str
         What the colour means.
     limits : (float, float)
@@ -76,10 +76,11 @@ def input_maps(
     diverging : bool
         Whether the scale runs from one class's colour to the other's, or from white.
     """
-    low, high = data.X_train.min(axis=0), data.X_train.max(axis=0)
+    low, high = data.X_train.min(axis=0)[:2], data.X_train.max(axis=0)[:2]
     margin = (zoom - 1) * (high - low) / 2
     x1, x2 = np.meshgrid(*np.linspace(low - margin, high + margin, _RESOLUTION).T)
-    rows = np.column_stack([x1.ravel(), x2.ravel()])
+    rows = np.tile(data.X_train.mean(axis=0), (x1.size, 1))
+    rows[:, 0], rows[:, 1] = x1.ravel(), x2.ravel()
     height = 3.0 if len(maps) <= 2 else 2.6
     figure, axes = panels(len(maps), height=height, sharex=True, sharey=True)
     for ax, (title, function) in zip(axes, maps.items(), strict=True):
@@ -94,7 +95,7 @@ def input_maps(
             clim=limits,
         )
         for k in range(data.n_classes):
-            x, y = data.X_train[data.y_train == k].T
+            x, y = data.X_train[data.y_train == k, :2].T
             ax.scatter(x, y, s=9 / zoom, lw=0, **look(k))
         if contours:
             ax.contour(x1, x2, values, contours, colors=BLACK, linewidths=0.9)

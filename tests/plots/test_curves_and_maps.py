@@ -48,6 +48,13 @@ def test_the_first_input_runs_across_a_map():
     np.testing.assert_allclose(image.get_array()[0, [0, -1]], image.get_extent()[:2])
 
 
+def test_a_map_holds_further_inputs_at_their_means():
+    data = load_dataset("neal")
+    figure = input_maps({"x3": lambda X: X[:, 2]}, data, label="x3")
+    shown = figure.axes[0].images[0].get_array()
+    np.testing.assert_allclose(shown, data.X_train[:, 2].mean())
+
+
 def test_matrices_share_a_scale_centred_on_zero():
     figure = matrix_figure({"a": np.eye(3), "b": -5 * np.eye(3)}, edges=[1])
     assert [ax.images[0].get_clim() for ax in figure.axes[:2]] == [(-5, 5)] * 2
