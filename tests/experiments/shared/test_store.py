@@ -180,6 +180,14 @@ def test_what_is_not_stored_is_trained_with_progress(monkeypatch, capsys):
     assert not capsys.readouterr().err
 
 
+@pytest.mark.parametrize("is_built", [False, True])
+def test_a_lone_task_shows_a_reader_a_clock(monkeypatch, capsys, is_built):
+    monkeypatch.setattr("evidence_tutorial.estimators.running.QUIET_SECONDS", 0)
+    monkeypatch.setenv("EVIDENCE_TUTORIAL_STATIC", str(int(is_built)))
+    sampled()
+    assert ("Sampling [" in capsys.readouterr().err) != is_built
+
+
 def test_the_store_is_read_unless_it_is_ignored(store):
     honest = store(sampled)
     tamper(lambda entry: entry._replace(values=entry.values + 3))

@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
+from evidence_tutorial.estimators.running import show_progress
+
 from ..parallel import cached_map
 from ..progress import is_watched
 from .archive import (
@@ -88,12 +90,14 @@ def stored_map(
         )
 
     behaviours = [behaviour(function, tasks[i]) for i in missing]
-    computed = cached_map(
-        function,
-        [tasks[i] for i in missing],
-        description=description,
-        progress=is_watched(),
-    )
+    # A bar that counts tasks shows nothing until one is done; a lone one gets a clock.
+    with show_progress(description, is_watched() and len(missing) == 1):
+        computed = cached_map(
+            function,
+            [tasks[i] for i in missing],
+            description=description,
+            progress=is_watched(),
+        )
     for i, probed, result in zip(missing, behaviours, computed, strict=True):
         entries[i] = Entry(*prints[i], probed, *flatten(result))
 
