@@ -28,15 +28,19 @@ N_ROWS = 160
 CURVE_SIZES = (0, 2, 3, 5, 8, 16)
 SURVEY_SIZES = (3, 8, 16)
 GROUPS = ("chose a recipe", "fresh, two α", "fresh, real")
+MAX_RAISES = 2
 
 
 def audit(
-    cases: Sequence[Case], *, recipe: str | Recipe = "modern", quick: bool = False
+    cases: Sequence[Case],
+    *,
+    recipe: str | Recipe = "modern",
+    max_raises: int = MAX_RAISES,
 ) -> pd.DataFrame:
     """Compute the evidence of each case in every way, at the α that `recipe` reports.
 
     The sampler takes that α to two figures, so that recipes which agree share its run.
-    If `quick`, it makes one attempt only, and so resolves fewer cases.
+    While it warns, its effort is raised, at most `max_raises` times.
 
     Returns
     -------
@@ -57,7 +61,8 @@ def audit(
         [(case.data.name, case.n_hidden, *case.data.X_train.shape) for case in cases],
         columns=["dataset", "n_hidden", "n_train", "n_inputs"],
     ).assign(alpha=[alpha[0] for alpha in alphas])
-    sampled = _sample(cases, [{"alpha": alpha} for alpha in alphas], quick)
+    priors = [{"alpha": alpha} for alpha in alphas]
+    sampled = sample_cases(cases, priors=priors, max_raises=max_raises)
     return pd.concat([labels, sampled, scores], axis=1)
 
 
@@ -87,8 +92,8 @@ def size_audit(
     """
     if sizes is None:
         sizes = (0, 2, 4, 8) if quick else SIZES
-    cases = _cases(datasets, sizes, prior, quick, seed)
-    return audit(cases, recipe=recipe, quick=quick)
+    cases = _cases(datasets, sizes, prior, seed, quick)
+    return audit(cases, recipe=recipe, max_raises=_raises(quick))
 
 
 def survey_tables(
@@ -113,27 +118,24 @@ def fresh_audit(
         load("ripley-mixture", noise_inputs=1),
         *map(load, ["supercells", "mexican-hat", "yin-yang", "neal-5"]),
     ][: 2 if quick else None]
-    cases = _cases(datasets, SURVEY_SIZES, "layer", quick, seed)
-    return audit(cases, recipe=recipe, quick=quick)
+    cases = _cases(datasets, SURVEY_SIZES, "layer", seed)
+    return audit(cases, recipe=recipe, max_raises=_raises(quick))
 
 
-def survey(
-    *, recipe: str | Recipe = "modern", quick: bool = False, seed: int = 0
-) -> pd.DataFrame:
+def survey(*, recipe: str | Recipe = "modern", seed: int = 0) -> pd.DataFrame:
     """Return the `audit` of `SURVEY_SIZES` on three `GROUPS` of problems.
 
     The column ``group`` tells apart `DATASETS`, the `fresh_audit` and `REAL_TABLES`.
-    If `quick`, each group has two problems. Arguments are as for `size_audit`.
+    Arguments are as for `size_audit`.
     """
 
     def single_prior(names: Sequence[str]) -> pd.DataFrame:
-        tables = survey_tables(names[:2] if quick else names, seed=seed)
-        cases = _cases(tables, SURVEY_SIZES, "single", quick, seed)
-        return audit(cases, recipe=recipe, quick=quick)
+        tables = survey_tables(names, seed=seed)
+        return size_audit(tables, sizes=SURVEY_SIZES, recipe=recipe, seed=seed)
 
     parts = (
         single_prior(DATASETS),
-        fresh_audit(recipe=recipe, quick=quick, seed=seed),
+        fresh_audit(recipe=recipe, seed=seed),
         single_prior(REAL_TABLES),
     )
     return stack(p.assign(group=group) for group, p in zip(GROUPS, parts, strict=True))
@@ -158,7 +160,8 @@ def ratio_audit(
     grid = partial(draw_training_sets, n_hidden=n_hidden, ratios=ratios, seed=seed)
     draws = [draw for s in sources for draw in grid(s, n_sets=1 if quick else n_sets)]
     cases = [Case(draw.data, n_hidden, seed=draw.seed) for draw in draws]
-    return audit(cases, quick=quick).assign(ratio=[draw.ratio for draw in draws])
+    table = audit(cases, max_raises=_raises(quick))
+    return table.assign(ratio=[draw.ratio for draw in draws])
 
 
 def alpha_audit(
@@ -179,10 +182,10 @@ def alpha_audit(
         The `audit`, with the log evidence ``integrated`` and its ``integrated_se``, and
         whether the fixed α is ``in_range``. A case is ``trusted`` if both are resolved.
     """
-    cases = _cases(datasets, sizes, "single", quick, seed)
+    cases = _cases(datasets, sizes, "single", seed, quick)
     priors = [{"alpha": None, "alpha_range": alpha_range}] * len(cases)
-    table = audit(cases, recipe=FIRST_RELEASE, quick=quick)
-    integrated = _sample(cases, priors, quick)
+    table = audit(cases, recipe=FIRST_RELEASE, max_raises=_raises(quick))
+    integrated = sample_cases(cases, priors=priors, max_raises=_raises(quick))
     return table.assign(
         integrated=integrated.sampled,
         integrated_se=integrated.sampled_se,
@@ -231,6 +234,19 @@ def recipe_errors(modern: pd.DataFrame, first: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns).set_index(cases)
 
 
+def error_summary(error: pd.DataFrame) -> pd.DataFrame:
+    """Summarise the resolved cases of `recipe_errors`, a row a recipe.
+
+    Returns
+    -------
+    DataFrame
+        The error's median size in each group, then its ``lowest`` and ``highest``
+        values in any group.
+    """
+    medians = error.abs().groupby("group", sort=False).median().T
+    return medians.assign(lowest=error.min(), highest=error.max())
+
+
 def causes(table: pd.DataFrame) -> pd.DataFrame:
     """Split the paper recipe's error into parts that sum to it, a row a case.
 
@@ -243,16 +259,16 @@ def causes(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(-np.diff(values), index=table.index, columns=parts)
 
 
-def _sample(cases: Sequence[Case], priors: Sequence[dict], quick: bool) -> pd.DataFrame:
-    return sample_cases(cases, priors=priors, max_raises=0 if quick else 2)
+def _raises(quick: bool) -> int:
+    return 0 if quick else MAX_RAISES
 
 
 def _cases(
     datasets: Sequence[Dataset | str] | None,
     sizes: Sequence[int],
     prior: str,
-    quick: bool,
     seed: int,
+    quick: bool = False,
 ) -> list[Case]:
     if datasets is None:
         datasets = DATASETS[:3] if quick else DATASETS

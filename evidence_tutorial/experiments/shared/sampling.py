@@ -96,6 +96,9 @@ def sample_cases(
 
 def unresolved_note(table: pd.DataFrame) -> str:
     """Return a sentence on how many rows of a result of `sample_cases` are left out."""
+    if len(table) == 1:
+        outcome = "passed" if table["trusted"].all() else "failed, so it is unresolved"
+        return f"In this one case the sampler's diagnostics {outcome}."
     if count := int((~table["trusted"]).sum()):
         return (
             f"In {count} of the {len(table)} cases the sampler still warned at our "

@@ -73,6 +73,13 @@ def test_each_recipe_is_set_against_the_sampler_at_its_own_alpha(table):
     plt.close(figure)
 
 
+def test_the_summary_has_median_sizes_by_group_and_signed_extremes():
+    groups = pd.Index(["b", "b", "b", "b", "a"], name="group")
+    error = pd.DataFrame({"ours": [-9, 1, -2, np.nan, 4]}, index=groups)
+    found = exact.error_summary(error).loc["ours"]
+    assert found.to_dict() == {"b": 2, "a": 4, "lowest": -9, "highest": 4}
+
+
 def test_for_logistic_regression_every_formula_is_nearly_exact(table):
     errors = exact.errors(table)[list(FORMULAS)].iloc[0]
     assert np.ptp(errors) < 1e-6

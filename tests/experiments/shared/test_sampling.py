@@ -50,6 +50,8 @@ def test_an_unresolved_case_is_counted_and_stays_out_of_a_mean(table):
     assert table["sampled"].mean() == pytest.approx(table["exact"][:2].mean())
     assert "1 of the 3 cases" in unresolved_note(table)
     assert "passed in all 2" in unresolved_note(table[:2])
+    assert unresolved_note(table[:1]).endswith("passed.")
+    assert unresolved_note(table[2:]).endswith("unresolved.")
 
 
 def test_each_case_needs_a_prior():
