@@ -98,18 +98,25 @@ def table_splits(
             count_weights(data, n_hidden=REFERENCE_SIZE),
         )
         for n in n_rows:
+            if not 2 * data.n_classes <= n <= len(y) - data.n_classes:
+                raise ValueError(
+                    f"Cannot train on {n} of the {len(y)} rows of {data.name!r}: each "
+                    f"of its {data.n_classes} classes needs two, and one to test on."
+                )
             seeds = np.random.default_rng([seed, n]).integers(2**31, size=n_sets)
             for one in map(int, seeds):
                 rows = train_test_split(
                     np.arange(len(y)), train_size=n, stratify=y, random_state=one
                 )
+                if np.bincount(y[rows[0]], minlength=data.n_classes).min() < 2:
+                    raise ValueError(
+                        f"{n} rows of {data.name!r} hold under two of its rarest "
+                        "class, too few to cross-validate. Train on more rows."
+                    )
                 sets.append(TrainingSet(split_again(data, *rows), n / n_weights, one))
     return sets
 
 
-def contest_sets(*, quick: bool = False, seed: int = 0) -> list[TrainingSet]:
-    """Return the chapter's `training_sets` and `table_splits`; if `quick`, a few."""
-    if quick:
-        generated = training_sets(ratios=(1, 5), n_sets=2, seed=seed)
-        return generated + table_splits(REAL_TABLES[:3], n_sets=1, seed=seed)
+def contest_sets(*, seed: int = 0) -> list[TrainingSet]:
+    """Return the chapter's `training_sets` and `table_splits`."""
     return training_sets(seed=seed) + table_splits(seed=seed)

@@ -187,7 +187,8 @@ def _networks(
 ) -> pd.DataFrame:
     """Apply `function` to each training set: a row a network, by set and candidate."""
     tasks = [{"data": s.data, "random_state": s.seed, **choice} for s in sets]
-    tables = [pd.DataFrame(columns) for columns in stored_map(function, tasks)]
+    label = "Cross-validating" if function is held_out_scores else "Training"
+    tables = map(pd.DataFrame, stored_map(function, tasks, description=label))
     keys = [(s.data.name, s.ratio, s.seed, len(s.data.y_train)) for s in sets]
     table = pd.concat(tables, keys=keys, names=LABELS).droplevel(-1)
     return table.set_index("candidate", append=True)

@@ -151,6 +151,15 @@ def test_a_split_tests_on_just_the_rows_that_it_does_not_train_on():
     assert not np.array_equal(sets[0].data.X_train, sets[1].data.X_train)
 
 
+@pytest.mark.parametrize(
+    ("n_train", "message"),
+    [(5, "train on 5 of the 342"), (340, "train on 340 of"), (6, "its rarest class")],
+)
+def test_a_split_that_leaves_a_class_short_is_refused(n_train, message):
+    with pytest.raises(ValueError, match=message):
+        table_splits(["species"], n_rows=[n_train])
+
+
 def test_conditional_likelihood_is_joint():
     # Eight copies of one row: the joint probability is E[p^8], well above E[p]^8.
     net = EvidenceMLPClassifier(0).fit(DATA.X_train, DATA.y_train)
