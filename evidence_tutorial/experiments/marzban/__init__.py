@@ -2,7 +2,8 @@
 
 from ..shared.figures import plot_evidence
 from .claims import (
-    hat_claims, judge_claims, noise_free_claim, saliency_claim, tornado_claims,
+    hat_claims, judge_claims, judge_tables, noise_free_claim, saliency_claim,
+    tornado_claims,
 )
 from .diagnosis import best_sizes, exact_sweep, hat_diagnosis
 from .figures import (
@@ -14,14 +15,15 @@ from .study import (
     ACTIVE_SHARE, N_FRESH_ROWS, best_networks, hat_saliency, hat_sweep, loss_sweep,
     noise_free_hat, unit_saliency,
 )
-from .surfaces import pooled_sweep, probability_volume, surface_shapes
+from .surfaces import count_pieces, pooled_sweep, probability_volume, surface_shapes
 
 __all__ = [
     "ACTIVE_SHARE", "N_FRESH_ROWS", "OUTPUTS", "best_networks", "best_sizes",
-    "diagnosis_figure", "exact_sweep", "forecast_scores", "hat_claims", "hat_diagnosis",
-    "hat_figure", "hat_saliency", "hat_sweep", "held_out_forecasts", "judge_claims",
-    "loss_figure", "loss_sweep", "noise_free_claim", "noise_free_hat", "partitions",
-    "plot_evidence", "plot_hat", "pooled_sweep", "probability_volume", "reliability",
-    "reliability_figure", "saliency_claim", "saliency_figure", "surface_figure",
-    "surface_shapes", "tornado_claims", "unit_saliency",
+    "count_pieces", "diagnosis_figure", "exact_sweep", "forecast_scores", "hat_claims",
+    "hat_diagnosis", "hat_figure", "hat_saliency", "hat_sweep", "held_out_forecasts",
+    "judge_claims", "judge_tables", "loss_figure", "loss_sweep", "noise_free_claim",
+    "noise_free_hat", "partitions", "plot_evidence", "plot_hat", "pooled_sweep",
+    "probability_volume", "reliability", "reliability_figure", "saliency_claim",
+    "saliency_figure", "surface_figure", "surface_shapes", "tornado_claims",
+    "unit_saliency",
 ]

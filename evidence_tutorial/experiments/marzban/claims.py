@@ -17,11 +17,27 @@ from ..shared.claims import (
     majority_claim,
     not_comparable,
     spread,
+    with_passages,
 )
+from ..shared.wording import listed, number
 from .study import hat_saliency, hat_sweep, noise_free_hat
 from .surfaces import pooled_sweep, surface_shapes
 
 TRUE_SIZE = 4
+
+_WEAK_PRIOR = "overfitting-needs-a-weak-prior"
+PASSAGES = {
+    "marzban-noise-free": "the-mexican-hat",
+    "marzban-fig01-underfit": "loss-and-evidence-against-size",
+    "marzban-fig01-overfit": _WEAK_PRIOR,
+    "marzban-fig02-training": _WEAK_PRIOR,
+    "marzban-fig02-validation": _WEAK_PRIOR,
+    "marzban-fig02": "most-of-the-climb-is-copies-counted-twice",
+    "marzban-fig03": "saliency",
+    **dict.fromkeys(
+        ["marzban-fig04", "marzban-fig05", "marzban-fig06"], "tornadoes-on-a-stand-in"
+    ),
+}
 
 _BUILT = "We drew our hat with four hidden units, so that it would need them."
 _OTHER_EVIDENCE = (
@@ -33,14 +49,34 @@ _OTHER_EVIDENCE = (
 def judge_claims(seed: int = 0) -> list[Claim]:
     """Run Marzban's experiments, and judge his claims."""
     storms = load_dataset("supercells")
-    return [
-        *hat_claims(hat_sweep(seed=seed)),
-        noise_free_claim(noise_free_hat(seed=seed)),
-        saliency_claim(hat_saliency(seed=seed)),
-        *tornado_claims(
-            pooled_sweep(storms, seed=seed), surface_shapes(storms, seed=seed)
-        ),
+    return judge_tables(
+        hat_sweep(seed=seed),
+        noise_free_hat(seed=seed),
+        hat_saliency(seed=seed),
+        pooled_sweep(storms, seed=seed),
+        surface_shapes(storms, seed=seed),
+    )
+
+
+def judge_tables(
+    sweep: pd.DataFrame,
+    noise_free: pd.DataFrame,
+    units: pd.DataFrame,
+    storm_sweep: pd.DataFrame,
+    shapes: pd.DataFrame,
+) -> list[Claim]:
+    """Judge all his claims from experiments that have been run, with any settings.
+
+    The tables come from `hat_sweep`, `noise_free_hat`, `hat_saliency`, `pooled_sweep`
+    and `surface_shapes`.
+    """
+    claims = [
+        *hat_claims(sweep),
+        noise_free_claim(noise_free),
+        saliency_claim(units),
+        *tornado_claims(storm_sweep, shapes),
     ]
+    return with_passages(claims, PASSAGES)
 
 
 def hat_claims(sweep: pd.DataFrame) -> list[Claim]:
@@ -78,14 +114,14 @@ def hat_claims(sweep: pd.DataFrame) -> list[Claim]:
             "Training cross-entropy falls as hidden units are added.",
             published="falls throughout",
             ours=f"rank correlation with size {spread(trend, digits=2)}",
-            rule="The rank correlation with size is -0.9 or below",
+            rule="The rank correlation with size is −0.9 or below",
             holds=trend <= -0.9,
         ),
         majority_claim(
             "marzban-fig02-validation",
             "Validation cross-entropy is lowest at the true size.",
             published="4 units",
-            ours=f"lowest at {_listed(lowest)} units",
+            ours=f"lowest at {listed(lowest)} units",
             rule="The minimum is at 3, 4 or 5 units",
             holds=_near(lowest, TRUE_SIZE),
         ),
@@ -95,7 +131,7 @@ def hat_claims(sweep: pd.DataFrame) -> list[Claim]:
             "marzban-fig02-evidence",
             "The evidence peaks at the true size.",
             published="4 units",
-            ours=f"highest at {_listed(peak)} units",
+            ours=f"highest at {listed(peak)} units",
             rule="The maximum is at 3, 4 or 5 units",
             holds=_near(peak, TRUE_SIZE),
         ),
@@ -103,7 +139,8 @@ def hat_claims(sweep: pd.DataFrame) -> list[Claim]:
             "marzban-fig02-onset",
             "The peak of the evidence marks the onset of overfitting.",
             published="both at 4 units",
-            ours=f"peak less validation minimum: {_listed(peak - lowest)} units",
+            ours="peak less validation minimum: "
+            f"{listed(number(gap, 0) for gap in peak - lowest)} units",
             rule="The peak is within one unit of the validation minimum",
             holds=_near(peak, lowest),
         ),
@@ -112,7 +149,7 @@ def hat_claims(sweep: pd.DataFrame) -> list[Claim]:
             "Against size, the evidence mirrors the validation cross-entropy.",
             published="opposite shapes",
             ours=f"r = {spread(mirror, digits=2)}",
-            rule="Over sizes from 2 units up, their correlation is -0.7 or below",
+            rule="Over sizes from 2 units up, their correlation is −0.7 or below",
             holds=mirror <= -0.7,
         ),
     ]
@@ -147,7 +184,7 @@ def saliency_claim(units: pd.DataFrame) -> Claim:
         "marzban-fig03-saliency",
         "Saliency shows that only four of thirty hidden units are active.",
         published="4 of 30",
-        ours=f"{_listed(active)} active",
+        ours=f"{listed(number(count, 'g') for count in active)} active",
         rule="The median restart has 3 to 5 units with at least a tenth of its "
         "largest saliency",
         holds=_near(active, TRUE_SIZE),
@@ -162,7 +199,7 @@ def tornado_claims(sweep: pd.DataFrame, shapes: pd.DataFrame) -> list[Claim]:
     evidence = sweep.groupby("n_hidden")["log_evidence"]
     peak = evidence.mean().idxmax()
     two, eight = (shapes[shapes["n_hidden"] == size] for size in (2, 8))
-    stand_in = "His radar data were not found. On the supercells stand-in, "
+    stand_in = "His radar data were not found. On the Supercells stand-in, "
     return [
         not_comparable(
             "marzban-fig04-evidence",
@@ -182,7 +219,7 @@ def tornado_claims(sweep: pd.DataFrame, shapes: pd.DataFrame) -> list[Claim]:
             "marzban-fig05-depth",
             "A circulation's depth predicts tornadoes only where it is small.",
             published="read from the surface",
-            why="The supercells stand-in has no such input.",
+            why="The Supercells stand-in has no such input.",
         ),
         not_comparable(
             "marzban-fig06-pieces",
@@ -195,7 +232,3 @@ def tornado_claims(sweep: pd.DataFrame, shapes: pd.DataFrame) -> list[Claim]:
 
 def _near(sizes: pd.Series, target: int | pd.Series) -> pd.Series:
     return (sizes - target).abs() <= 1
-
-
-def _listed(values: pd.Series) -> str:
-    return ", ".join(f"{value:g}" for value in values)

@@ -30,6 +30,7 @@ def hat_diagnosis(
     *,
     sizes: Sequence[int] = (2, 3, 4, 5, 6, 8, 15),
     n_sets: int = N_TRAINING_SETS,
+    n_train: int | None = None,
     n_networks: int = 3,
     seed: int = 0,
 ) -> pd.DataFrame:
@@ -42,7 +43,9 @@ def hat_diagnosis(
     DataFrame
         A row a network: the columns of `hat_sweep`, and ``change``.
     """
-    sweep = partial(hat_sweep, sizes=sizes, n_sets=n_sets, n_networks=n_networks)
+    sweep = partial(
+        hat_sweep, sizes=sizes, n_sets=n_sets, n_train=n_train, n_networks=n_networks
+    )
     paper = sweep(seed=seed).assign(change="none")
     # The symmetry term plays no part in training, so nothing need be refitted.
     bare = without_symmetry(paper).assign(change="no symmetry term")

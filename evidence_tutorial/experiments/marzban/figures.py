@@ -121,11 +121,11 @@ def saliency_figure(units: pd.DataFrame) -> Figure:
         for rows in networks:
             ax.plot(rows["rank"], np.sort(rows[column])[::-1], color=GREY, lw=0.6)
         ax.set(title=title, xlabel="rank of hidden unit")
+        ax.locator_params(axis="x", integer=True)
     threshold = ACTIVE_SHARE * best["saliency"].max()
     axes[0].axhline(threshold, color=RED, linestyle="--", label="threshold")
     axes[0].set_ylabel("saliency")
-    axes[0].legend()
-    return figure
+    return legend_above(figure)
 
 
 @styled

@@ -139,11 +139,19 @@ def unit_saliency(
 
 
 def hat_saliency(
-    *, n_sets: int = N_TRAINING_SETS, seed: int = 0, **settings: Any
+    *,
+    n_sets: int = N_TRAINING_SETS,
+    n_train: int | None = None,
+    seed: int = 0,
+    **settings: Any,
 ) -> pd.DataFrame:
     """Run `unit_saliency` on `n_sets` draws of the hat, told apart by ``seed``."""
     return stack(
-        unit_saliency(load_dataset("mexican-hat", seed=draw), seed=draw, **settings)
+        unit_saliency(
+            load_dataset("mexican-hat", n_train=n_train, seed=draw),
+            seed=draw,
+            **settings,
+        )
         for draw in range(seed, seed + n_sets)
     )
 

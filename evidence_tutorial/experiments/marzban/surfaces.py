@@ -47,9 +47,10 @@ def probability_volume(
 def count_pieces(volume: NDArray[np.float64]) -> int:
     """Count the pieces of the surface at which `volume` crosses one half.
 
-    Each piece cuts a region of the box in two, so there is one fewer than regions.
+    Each piece cuts a region of the box in two, so there is one fewer than regions. On
+    a grid of two inputs, the pieces are curves.
     """
-    touching = np.ones((3, 3, 3))
+    touching = np.ones((3,) * volume.ndim)
     sides = volume > 0.5, volume <= 0.5
     return int(sum(ndimage.label(side, touching)[1] for side in sides)) - 1
 

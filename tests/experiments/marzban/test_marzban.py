@@ -117,11 +117,29 @@ def test_the_stand_in_gets_no_verdict_even_when_it_agrees():
     assert {claim.verdict for claim in claims} == {"not comparable"}
 
 
+def test_the_evidence_and_the_loss_are_explained_in_different_passages():
+    rest = AS_PUBLISHED.assign(
+        train_error=0, network=0, active=True, agreement=100, pieces=1
+    )
+    passage = {c.id: c.passage for c in marzban.judge_tables(*[rest] * 5)}
+    assert passage["marzban-fig02-validation"] == "overfitting-needs-a-weak-prior"
+    assert passage["marzban-fig02-onset"] == "most-of-the-climb-is-copies-counted-twice"
+
+
+def test_every_study_of_the_hat_takes_the_same_number_of_rows():
+    small = {"n_sets": 1, "n_train": 100, "n_networks": 1}
+    (net,) = marzban.best_networks(HAT, sizes=[2], n_networks=1)
+    units = marzban.hat_saliency(n_hidden=2, **small)
+    assert_allclose(units["log_evidence"], net.log_evidence_)
+    assert set(hat_diagnosis(sizes=[2], **small)["n_train"]) == {100}
+
+
 def test_pieces_of_known_surfaces():
     x, y, z = np.meshgrid(*[np.linspace(-1, 1, 21)] * 3)
     ball = (x + 0.5) ** 2 + y**2 + z**2 < 0.1
     volumes = [x > 2, x > 0.5, ball, ball | (x > 0.5), np.abs(x + y) < 0.5]
     assert [surfaces.count_pieces(volume) for volume in volumes] == [0, 1, 1, 2, 2]
+    assert surfaces.count_pieces(volumes[3][:, :, 10]) == 2  # a circle and a line
 
 
 def test_the_wire_frame_lies_where_the_probability_is_one_half():
