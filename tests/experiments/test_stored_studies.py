@@ -14,7 +14,7 @@ import pytest
 
 from evidence_tutorial.datasets import is_available, load_dataset
 from evidence_tutorial.datasets.optional import OPTIONAL
-from evidence_tutorial.experiments import committees, exact, usefulness
+from evidence_tutorial.experiments import committees, exact, singular, usefulness
 from evidence_tutorial.experiments.shared import paper_sweep, store_mode
 from evidence_tutorial.experiments.shared.store.archive import read_entries
 from evidence_tutorial.experiments.shared.store.lookup import FOLDER
@@ -25,6 +25,7 @@ def look_up_one_of_each_kind():
         paper_sweep(["xor", "vowel", "ionosphere"], sizes=[2])
         committees.other_methods()
         exact.size_audit(exact.survey_tables(["xor", "neal"]), sizes=[3])
+        singular.limit_sweep(load_dataset("diabetes", n_train=100), [2, 32])
         usefulness.size_scores(usefulness.training_sets(ratios=[2], n_sets=1))
 
 

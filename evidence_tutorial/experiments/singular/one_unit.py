@@ -22,7 +22,7 @@ from evidence_tutorial.core.network import Examples, Network, as_inputs
 from ..shared.statistics import stack
 
 INPUTS = norm.ppf((np.arange(40) + 0.5) / 40)
-ROW_COUNTS = tuple(np.geomspace(10, 1e6, 11).round())
+ROW_COUNTS = tuple(round(n) for n in np.geomspace(10, 1e6, 11))
 #: The (u, v) that label the rows.
 TRUTHS = {"needed unit": (1.0, 2.0), "spare unit": (0.0, 0.0)}
 

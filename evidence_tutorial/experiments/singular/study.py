@@ -73,6 +73,27 @@ def limit_by_laplace(data: Dataset, output_width: float = OUTPUT_WIDTH) -> float
     return model.fit(features, data.y_train).log_evidence_
 
 
+def limit_sweep(
+    data: Dataset, output_widths: Sequence[float], *, seed: int = 0
+) -> pd.DataFrame:
+    """Find the evidence of the Gaussian process for each σ_v in `output_widths`.
+
+    Returns
+    -------
+    DataFrame
+        A row an ``output_width``: ``sampled``, ``sampled_se`` and ``resolved``, as in
+        `width_sweep`, and ``laplace``.
+    """
+    settings = _ON_FEATURES | _EFFORT | {"random_state": seed}
+    tasks = [
+        {"data": data, "settings": settings, "limit": True, "output_width": float(one)}
+        for one in output_widths
+    ]
+    table = pd.DataFrame(stored_map(_sample, tasks, description="Sampling"))
+    table.insert(0, "output_width", output_widths)
+    return table.assign(laplace=[limit_by_laplace(data, one) for one in output_widths])
+
+
 def width_sweep(
     data: Dataset, *, widths: Sequence[int] = WIDTHS, seed: int = 0
 ) -> pd.DataFrame:
@@ -81,16 +102,17 @@ def width_sweep(
     Returns
     -------
     DataFrame
-        A row a width, and a last row whose ``n_hidden`` is infinite: ``dataset``;
-        ``sampled``, with its ``sampled_se``; ``resolved``, which is false if the
-        sampler warned; and each of the `FORMULAS`, at the best of three restarts.
-        In the limit there is one peak and one curvature, so the formulas agree.
+        A row a width, in rising order, and a last row whose ``n_hidden`` is infinite:
+        ``dataset``; ``sampled``, with its ``sampled_se``; ``resolved``, which is false
+        if the sampler warned; and each of the `FORMULAS`, at the best of three
+        restarts. In the limit there is one peak and one curvature, so they agree.
     """
-    if data.n_classes != 2 or min(widths) < 1:
+    if data.n_classes != 2 or min(widths, default=0) < 1:
         raise ValueError(
             "The sweep needs two classes and at least one hidden unit, not "
             f"{data.n_classes} classes and widths {list(widths)}."
         )
+    widths = sorted(set(widths))
     networks = [
         {"n_hidden": h, "prior": "layer", "alpha": (1.0, h / OUTPUT_WIDTH**2)}
         for h in widths
@@ -119,9 +141,12 @@ def wide_networks(
 
 
 def _sample(
-    data: Dataset, settings: dict[str, Any], limit: bool = False
+    data: Dataset,
+    settings: dict[str, Any],
+    limit: bool = False,
+    output_width: float = OUTPUT_WIDTH,
 ) -> dict[str, Any]:
-    X = limit_features(data.X_train) if limit else data.X_train
+    X = limit_features(data.X_train, output_width) if limit else data.X_train
     model = SampledMLPClassifier(**settings, **_AS_GIVEN).fit(X, data.y_train)
     return {
         "sampled": model.log_evidence_,

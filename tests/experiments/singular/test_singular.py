@@ -71,13 +71,22 @@ def test_the_covariance_matches_a_grid_over_one_units_prior():
 
 
 def test_the_sweep_and_its_limit_match_networks_drawn_from_the_prior():
-    table = singular.width_sweep(FEW, widths=[1, 3])
+    table = singular.width_sweep(FEW, widths=[3, 1])
     expected = [brute_force(FEW, 1, 100_000), brute_force(FEW, 3, 100_000)]
     expected.append(brute_force(FEW, 100, 20_000))
     assert list(table["n_hidden"]) == [1, 3, np.inf] and table["resolved"].all()
     assert_allclose(table["sampled"], expected, atol=0.3)
     assert table["modern"].iloc[-1] == pytest.approx(expected[-1], abs=0.5)
     assert_allclose(table["all copies"] - table["one copy"], np.log([2, 48, 1]))
+
+
+def test_with_tiny_outgoing_weights_the_limit_is_a_bias_alone():
+    table = singular.limit_sweep(FEW, [1e-3, study.OUTPUT_WIDTH])
+    bias = stats.norm.ppf((np.arange(2000) + 0.5) / 2000, scale=3)[:, None]
+    fits = log_expit(np.where(FEW.y_train, bias, -bias)).sum(axis=1)
+    expected = [np.log(np.exp(fits).mean()), brute_force(FEW, 100, 20_000)]
+    assert_allclose(table["sampled"], expected, atol=0.3)
+    assert_allclose(table["laplace"], expected, atol=0.5)
 
 
 def test_a_warning_is_passed_on_and_recorded(monkeypatch):
