@@ -14,7 +14,12 @@ from evidence_tutorial.plots.style import BLACK, GREY
 from ..shared.figures import SIZE_LABEL, Outputs, label_sizes, position
 from . import study
 
-_RULES = {"positive": "literal", "clipped": "clipped", "gauss-newton": "Gauss-Newton"}
+#: The rules for the curvature, in the chapter's words.
+RULE_NAMES = {
+    "positive": "literal",
+    "clipped": "clipped",
+    "gauss-newton": "Gauss-Newton",
+}
 
 
 @styled
@@ -27,8 +32,13 @@ def rules_figure(table: pd.DataFrame) -> Figure:
         heights = i + np.linspace(-0.25, 0.25, len(rows))
         for ax, column in zip(axes, ["lowest_gamma", "log_evidence"], strict=True):
             ax.plot(rows[column], heights, linestyle="", **look(i))
-    axes[0].set_yticks(range(len(rules)), [_RULES[r] for r in table["rule"].unique()])
+    axes[0].set_yticks(
+        range(len(rules)), [RULE_NAMES[r] for r in table["rule"].unique()]
+    )
     axes[0].invert_yaxis()
+    low, high = axes[0].get_xlim()
+    axes[0].set_xlim(min(low, -1), max(high, 1))  # so that zero is always in view
+    axes[0].axvline(0, color=GREY, lw=0.8, zorder=0)
     axes[0].xaxis.set_major_formatter("{x:g}")
     axes[0].set_xlabel("least $γ_k$ in training")
     axes[1].set_xlabel("log evidence")
@@ -43,12 +53,14 @@ def plot_threshold(
     ax = axes_or_new(ax, height=3.4)
     means = table.pivot_table("log_evidence", "n_hidden", "threshold")
     x, least = position(means.index), means.columns.min()
-    ax.plot(x, means[least], "o--", color=GREY, label="lowest threshold")
-    ax.plot(x, means[threshold], "s-", label=f"threshold {threshold:g}")
+    baseline = f"eigenvalues above {least:g}" if least else "all positive eigenvalues"
+    ax.plot(x, means[least], "o--", color=GREY, label=baseline)
+    if threshold != least:
+        ax.plot(x, means[threshold], "s-", label=f"those above {threshold:g}")
     label_sizes(ax, means.index)
     ax.set(xlabel=SIZE_LABEL, ylabel="mean log evidence")
     ax.set_ylim(means.to_numpy().min() - 1, means.to_numpy().max() + 1)
-    ax.legend(loc="upper left")
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
     return ax
 
 
@@ -60,15 +72,14 @@ def stopping_figure(table: pd.DataFrame) -> Figure:
     for i, (rule, rows) in enumerate(rules):
         evidence = rows.pivot_table("log_evidence", "tolerance", "network")
         gap = (evidence - evidence.iloc[0]).mean(axis=1)
-        left.plot(gap, label=_RULES[str(rule)], **look(i))
+        left.plot(gap, label=RULE_NAMES[str(rule)], **look(i))
     left.axhline(0, color=GREY, lw=0.8)
     left.set(xscale="log", ylabel="mean error in log evidence")
     left.invert_xaxis()
-    left.legend(loc="lower right", handlelength=1, fontsize=10)
     right.plot(table.groupby("tolerance")["n_negative"].mean(), "o-", color=BLACK)
     right.set_ylabel("negative eigenvalues of A")
     figure.supxlabel("tolerance at which training stopped")
-    return figure
+    return legend_above(figure)
 
 
 @styled
@@ -77,9 +88,10 @@ def lanczos_figure(table: pd.DataFrame) -> Figure:
     figure, axes = panels(4, height=2.7, sharex=True)
     for i, (n_steps, rows) in enumerate(table.groupby("n_steps")):
         W = rows["n_weights"]
+        aside = W * 1.04**i  # or curves that agree would hide each other
         for ax, name in zip(axes[:2], ["log_det", "gamma"], strict=True):
             error = rows[name] - rows[f"{name}_dense"]
-            ax.errorbar(W, error, 2 * rows[f"{name}_se"], elinewidth=1, **look(i))
+            ax.errorbar(aside, error, 2 * rows[f"{name}_se"], elinewidth=1, **look(i))
         for ax, name in zip(axes[2:], ["work", "memory"], strict=True):
             ax.loglog(W, rows[name], label=f"{n_steps} steps", **look(i))
     for ax, name in zip(axes[2:], ["work", "memory"], strict=True):
@@ -89,7 +101,9 @@ def lanczos_figure(table: pd.DataFrame) -> Figure:
     labels = ["error in ln |A|", "error in γ", "multiply-adds", "numbers stored"]
     for ax, label in zip(axes, labels, strict=True):
         ax.set_ylabel(label)
-        ax.tick_params(axis="x", which="minor", labelbottom=False)
+    ticks = np.unique(table["n_weights"].quantile([0, 0.5, 1], "nearest"))
+    axes[0].set_xticks(ticks, [f"{tick:,}" for tick in ticks])
+    axes[0].set_xticks([], minor=True)
     figure.supxlabel("number of weights, $W$")
     return legend_above(figure)
 

@@ -228,6 +228,7 @@ def _lanczos_and_dense(
     for m in steps:
         rng = np.random.default_rng([seed, net.n_hidden])
         found = lanczos_estimate(*problem, rng, n_steps=m, n_probes=n_probes)
+        taken = min(m, W)  # by then the basis spans every direction
         rows.append(
             {
                 "n_weights": W,
@@ -236,8 +237,9 @@ def _lanczos_and_dense(
                 "log_det_se": found.log_det_se,
                 "gamma": found.gamma[0],
                 "gamma_se": found.gamma_se[0],
-                "work": n_probes * m * W * (2 * N + 3 * m),  # products, then the basis
-                "memory": n_probes * m * W,
+                # The products, and then keeping the basis orthogonal.
+                "work": n_probes * taken * W * (2 * N + 3 * taken),
+                "memory": n_probes * taken * W,
                 **dense,
             }
         )

@@ -39,6 +39,9 @@ def test_a_threshold_above_every_eigenvalue_removes_the_determinant():
     assert table["log_evidence"][1] == pytest.approx(expected)
     drawn = plot_threshold(table, threshold=1e9).lines[1].get_ydata()
     assert drawn == pytest.approx([expected])
+    # At the lowest threshold there is only one curve to name.
+    (label,) = plot_threshold(table, threshold=0).get_legend().get_texts()
+    assert label.get_text() == "all positive eigenvalues"
 
 
 def test_squaring_omega_costs_a_group_ln_2():
@@ -64,5 +67,8 @@ def test_lanczos_is_compared_with_the_dense_values():
         assert (
             z[table["n_steps"] == 30].abs().max() < 4 < z[table["n_steps"] == 1].min()
         )
-    drawn = lanczos_figure(table).axes[3].lines[-1].get_ydata()
-    assert list(drawn) == [9**2, 21**2]
+    # A probe's basis has no more vectors than there are weights.
+    assert list(table["memory"]) == [900, 900 * 9, 2100, 2100 * 21]
+    ax = lanczos_figure(table).axes[3]
+    assert list(ax.lines[-1].get_ydata()) == [9**2, 21**2]
+    assert [tick.get_text() for tick in ax.get_xticklabels(which="both")] == ["9", "21"]
