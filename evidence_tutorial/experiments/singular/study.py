@@ -84,10 +84,14 @@ def limit_sweep(
         A row an ``output_width``: ``sampled``, ``sampled_se`` and ``resolved``, as in
         `width_sweep`, and ``laplace``.
     """
+    if min(output_widths, default=0) <= 0:
+        raise ValueError(f"Give positive output widths, not {output_widths}.")
     settings = _ON_FEATURES | _EFFORT | {"random_state": seed}
+    # Scaling α is the same as scaling the features, and keeps the store's probe steady.
+    alphas = [float(OUTPUT_WIDTH / one) ** 2 for one in output_widths]
     tasks = [
-        {"data": data, "settings": settings, "limit": True, "output_width": float(one)}
-        for one in output_widths
+        {"data": data, "settings": settings | {"alpha": alpha}, "limit": True}
+        for alpha in alphas
     ]
     table = pd.DataFrame(stored_map(_sample, tasks, description="Sampling"))
     table.insert(0, "output_width", output_widths)
@@ -141,12 +145,9 @@ def wide_networks(
 
 
 def _sample(
-    data: Dataset,
-    settings: dict[str, Any],
-    limit: bool = False,
-    output_width: float = OUTPUT_WIDTH,
+    data: Dataset, settings: dict[str, Any], limit: bool = False
 ) -> dict[str, Any]:
-    X = limit_features(data.X_train, output_width) if limit else data.X_train
+    X = limit_features(data.X_train) if limit else data.X_train
     model = SampledMLPClassifier(**settings, **_AS_GIVEN).fit(X, data.y_train)
     return {
         "sampled": model.log_evidence_,

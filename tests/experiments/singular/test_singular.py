@@ -87,6 +87,8 @@ def test_with_tiny_outgoing_weights_the_limit_is_a_bias_alone():
     expected = [np.log(np.exp(fits).mean()), brute_force(FEW, 100, 20_000)]
     assert_allclose(table["sampled"], expected, atol=0.3)
     assert_allclose(table["laplace"], expected, atol=0.5)
+    with pytest.raises(ValueError, match="positive output widths"):
+        singular.limit_sweep(FEW, [0])
 
 
 def test_a_warning_is_passed_on_and_recorded(monkeypatch):
