@@ -65,13 +65,14 @@ def minima_figure(table: pd.DataFrame) -> Figure:
     """Draw how many minima a committee finds, and how far their test errors differ."""
     figure, axes = panels(2, height=3.3)
     columns = "n_minima", "error_spread"
-    labels = "distinct minima", "sd of test error (points)"
+    labels = "distinct minima", "spread (points)"
     for ax, column, label in zip(axes, columns, labels, strict=True):
         for i, (name, study) in enumerate(table.groupby("dataset", sort=False)):
             style = look(i) | {"label": title(name)}
             plot_percentiles(ax, study["ratio"], study[column], **style)
         label_ratios(ax, table["ratio"])
         ax.set(ylabel=label, ylim=(0, None))
+    axes[0].locator_params(axis="y", integer=True)
     figure.supxlabel(RATIO_LABEL)
     return legend_above(figure)
 
