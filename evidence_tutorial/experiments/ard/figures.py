@@ -8,12 +8,20 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from evidence_tutorial.plots import axes_or_new, legend_above, look, panels, styled
-from evidence_tutorial.plots.style import BLUE, GREY, ORANGE
+from evidence_tutorial.plots.style import BLUE, GREY, ORANGE, literal
 
 from ..shared.figures import RATIO_LABEL, Outputs, dataset_panels, plot_percentiles
 from ..shared.paper import title
+from ..shared.published import on_paper_rows
 from .diagnosis import copies_alone
-from .hard import TABLE_2, cutoff_study, paper_hard_ard, soft_ard_gains, table2_problem
+from .hard import (
+    TABLE_2,
+    cutoff_study,
+    median_errors,
+    paper_hard_ard,
+    soft_ard_gains,
+    table2_problem,
+)
 from .study import added_noise, error_reductions, paper_ard_errors, paper_relevance
 
 _PRIORS = {"layer": ("no ARD", ORANGE, "^--", -0.04), "ard": ("ARD", BLUE, "o-", 0.04)}
@@ -56,7 +64,8 @@ def plot_network_alphas(
         colour, marker = (BLUE, "o") if name in relevant else (ORANGE, "^")
         across = i + np.linspace(-0.25, 0.25, len(alpha))
         ax.plot(across, alpha, marker, color=colour, alpha=0.7)
-    ax.set_xticks(range(len(inputs)), list(table["input"].unique()), rotation=45)
+    names = [literal(name, 16) for name in table["input"].unique()]
+    ax.set_xticks(range(len(names)), names, rotation=90 if len(names) > 6 else 0)
     ax.set(xlabel="input", ylabel="precision α", yscale="log")
     return ax
 
@@ -101,12 +110,13 @@ def cutoff_figure(table: pd.DataFrame) -> Figure:
     for ax, label in (left, "log evidence"), (right, "median test error (%)"):
         ax.axvline(kept[table["chosen"]].item(), color=GREY, linestyle=":")
         ax.set(xlabel="inputs kept", ylabel=label)
+        ax.locator_params(axis="x", integer=True)
     return figure
 
 
 def _table2(seed: int) -> pd.DataFrame:
     table = paper_hard_ard(seed=seed)
-    errors = table.pivot_table("MedianErr", "dataset", "method", sort=False).round(2)
+    errors = on_paper_rows(median_errors(table)).round(2)
     chosen = table[table["method"] == "hard-by-evidence"].set_index("dataset")
     errors["inputs_by_evidence"] = chosen["inputs"].str.join(" ")
     return errors.join(TABLE_2.add_prefix("published_")).reset_index()

@@ -167,6 +167,16 @@ def paper_hard_ard(*, seed: int = 0) -> pd.DataFrame:
     return stack(tables)
 
 
+def median_errors(table: pd.DataFrame) -> pd.DataFrame:
+    """Lay out `hard_ard_study` as Table 2: a row a data set, and a column a method."""
+    return table.pivot_table("MedianErr", "dataset", "method", sort=False)
+
+
+def ard_gains(errors: pd.DataFrame) -> pd.Series:
+    """Return the points saved by the better of soft and hard ARD, in a Table 2."""
+    return errors["none"] - errors[["soft", "hard"]].min(axis=1)
+
+
 def soft_ard_gains(*, seed: int = 0) -> pd.Series:
     """Return how far soft ARD lowers MedianErr on Diabetes and Tremor.
 

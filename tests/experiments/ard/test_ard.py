@@ -5,8 +5,15 @@ import pandas as pd
 import pytest
 
 from evidence_tutorial import load_dataset
-from evidence_tutorial.experiments.ard.claims import judge_errors, judge_relevance
+from evidence_tutorial.experiments.ard.claims import (
+    judge_errors,
+    judge_hard_ard,
+    judge_relevance,
+)
 from evidence_tutorial.experiments.ard.hard import (
+    IONOSPHERE_INPUTS,
+    TABLE_2,
+    ard_gains,
     cutoff_study,
     hard_ard_study,
     keep_inputs,
@@ -111,3 +118,19 @@ def test_the_rules_about_test_error_pass_and_fail():
 
     assert failures(judge_errors(reductions([1, 1.5], [-0.2, 0.4]))) == set()
     assert len(failures(judge_errors(reductions([-1, 20], [2, 3])))) == 6
+
+
+def test_the_gain_is_that_of_the_better_of_soft_and_hard():
+    errors = pd.DataFrame(
+        {"hard-by-evidence": 0, "hard": [7, 9], "soft": 8, "none": 10}
+    )
+    assert list(ard_gains(errors)) == [3, 2]
+
+
+def test_the_papers_own_table_passes_the_rules_about_hard_ard_and_others_fail():
+    shares = pd.Series(0.0, index=[f"x{i}" for i in range(1, 35)])
+    shares[list(IONOSPHERE_INPUTS)] = 1
+    no_gain = pd.Series({"diabetes": 0.0})
+    assert failures(judge_hard_ard(TABLE_2, no_gain, shares)) == set()
+    level = TABLE_2.assign(hard=TABLE_2["none"])
+    assert len(failures(judge_hard_ard(level, no_gain, -shares))) == 4
