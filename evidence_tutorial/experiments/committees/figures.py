@@ -11,10 +11,18 @@ from matplotlib.ticker import NullLocator
 from evidence_tutorial import EvidenceMLPClassifier
 from evidence_tutorial.datasets import Dataset
 from evidence_tutorial.plots import axes_or_new, legend_above, styled
-from evidence_tutorial.plots.style import BLACK, BLUE, COLOURS, GREY, MARKERS, ORANGE
+from evidence_tutorial.plots.style import (
+    BLACK,
+    BLUE,
+    GREY,
+    ORANGE,
+    class_looks,
+    literal,
+)
 
 from ..shared.committees import paper_committees, summarise_committees
 from ..shared.figures import Outputs, dataset_panels
+from ..shared.published import on_paper_rows
 from .diagnosis import vowel_changes
 from .study import TABLE_3, other_methods, table3_committees
 
@@ -56,28 +64,46 @@ def committees_figure(table: pd.DataFrame) -> Figure:
 def plot_vote(
     members: Sequence[EvidenceMLPClassifier], *, data: Dataset, ax: Axes | None = None
 ) -> Axes:
-    """Draw the members' boundaries and their average's, for two inputs and classes."""
+    """Draw the members' decision boundaries, and that of their mean output.
+
+    Of more than two inputs, the axes are the two whose means differ most between the
+    classes, and the others are held at their means.
+    """
     ax = axes_or_new(ax)
-    low, high = data.X_train.min(axis=0), data.X_train.max(axis=0)
-    margin = 0.25 * (high - low)
-    x1, x2 = np.meshgrid(*np.linspace(low - margin, high + margin, 60).T)
-    rows = np.column_stack([x1.ravel(), x2.ravel()])
-    proba = np.array([net.predict_proba(rows, moderated=False) for net in members])
-    outputs = proba[..., 1].reshape(-1, *x1.shape)
-    for k in (0, 1):
-        points = data.X_train[data.y_train == k].T
-        ax.plot(*points, MARKERS[k], color=COLOURS[k], markersize=4)
+    inputs = pd.DataFrame(data.X_train)
+    between = inputs.groupby(data.y_train).transform("mean").var() / inputs.var()
+    pair = sorted(between.nlargest(2).index)
+    shown = data.X_train[:, pair]
+    margin = 0.25 * np.ptp(shown, axis=0)
+    ends = shown.min(axis=0) - margin, shown.max(axis=0) + margin
+    x1, x2 = np.meshgrid(*np.linspace(*ends, 60).T)
+    rows = np.tile(inputs.mean(), (x1.size, 1))
+    rows[:, pair] = np.column_stack([x1.ravel(), x2.ravel()])
+
+    def outline(proba: np.ndarray, colour: str, width: float) -> None:
+        # Every boundary has two sides, so one of the winning classes can be skipped.
+        for k in np.unique(proba.argmax(axis=1))[1:]:
+            lead = proba[:, k] - np.delete(proba, k, axis=1).max(axis=1)
+            ax.contour(
+                x1, x2, lead.reshape(x1.shape), [0], colors=colour, linewidths=width
+            )
+
+    classes = members[0].classes_
+    for label, style in zip(classes, class_looks(len(classes)), strict=True):
+        ax.plot(*shown[data.y_train == label].T, linestyle="", markersize=4, **style)
+    outputs = [net.predict_proba(rows, moderated=False) for net in members]
     for output in outputs:
-        ax.contour(x1, x2, output, [0.5], colors=GREY, linewidths=0.7)
-    ax.contour(x1, x2, np.mean(outputs, axis=0), [0.5], colors=BLACK, linewidths=2.2)
-    ax.set(xlabel=data.feature_names[0], ylabel=data.feature_names[1])
+        outline(output, GREY, 0.7)
+    outline(np.mean(outputs, axis=0), BLACK, 2.2)
+    across, up = (literal(data.feature_names[column]) for column in pair)
+    ax.set(xlabel=across, ylabel=up)
     return ax
 
 
 def _table3(seed: int) -> pd.DataFrame:
     table = summarise_committees(table3_committees(seed=seed)).set_index("dataset")
     table["Other"] = other_methods(seed=seed).groupby("dataset")["test_error"].mean()
-    ours = table.drop(columns="seed").round(2)
+    ours = on_paper_rows(table).drop(columns="seed").round(2)
     return ours.join(TABLE_3.add_prefix("published_")).reset_index()
 
 

@@ -1,12 +1,13 @@
 """The committees of Fig. 13 and Table 3."""
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import log_loss
 
-from evidence_tutorial import load_dataset
-from evidence_tutorial.experiments.committees import study
+from evidence_tutorial import Dataset, EvidenceMLPClassifier, load_dataset
+from evidence_tutorial.experiments.committees import plot_vote, study
 from evidence_tutorial.experiments.committees.claims import judge_curves
 from evidence_tutorial.experiments.shared.claims import table_entry_claim
 from evidence_tutorial.experiments.shared.committees import (
@@ -95,3 +96,17 @@ def test_a_method_tuned_by_log_loss_is_still_scored_by_its_errors(monkeypatch):
     monkeypatch.setattr(study, "N_RUNS", {"ripley": 1})
     table = study.other_methods().set_index("dataset")
     assert 8 < table.loc["ripley", "test_error"] < 12
+
+
+def test_a_vote_is_drawn_on_the_two_inputs_that_part_the_classes():
+    noise, a, b = np.random.default_rng(0).normal(size=(3, 300))
+    X = np.column_stack([np.ones(300), a, noise, b])
+    y = np.where(a < 0, 0, np.where(b < 0, 1, 2))
+    data = Dataset("three", X, y, X, y, feature_names=("flat", "a", "noise", "b"))
+    ax = plot_vote([EvidenceMLPClassifier(0).fit(X, y)], data=data)
+    plt.close(ax.figure)
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("a", "b")
+    # The true boundaries are the line a = 0, and the half of b = 0 to its right.
+    drawn = np.vstack([lines.get_paths()[0].vertices for lines in ax.collections])
+    assert np.abs(drawn).min(axis=1).max() < 0.6
+    assert drawn[:, 0].max() > 2 and drawn[:, 1].min() < -2 < 2 < drawn[:, 1].max()
