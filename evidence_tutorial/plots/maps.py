@@ -77,7 +77,7 @@ def input_maps(
         Whether the scale runs from one class's colour to the other's, or from white.
     """
     low, high = data.X_train.min(axis=0)[:2], data.X_train.max(axis=0)[:2]
-    margin = (zoom - 1) * (high - low) / 2
+    margin = np.where(high > low, (zoom - 1) * (high - low) / 2, 1)  # 1 if constant
     x1, x2 = np.meshgrid(*np.linspace(low - margin, high + margin, _RESOLUTION).T)
     rows = np.tile(data.X_train.mean(axis=0), (x1.size, 1))
     rows[:, 0], rows[:, 1] = x1.ravel(), x2.ravel()

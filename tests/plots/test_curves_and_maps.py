@@ -58,3 +58,9 @@ def test_a_map_holds_further_inputs_at_their_means():
 def test_matrices_share_a_scale_centred_on_zero():
     figure = matrix_figure({"a": np.eye(3), "b": -5 * np.eye(3)}, edges=[1])
     assert [ax.images[0].get_clim() for ax in figure.axes[:2]] == [(-5, 5)] * 2
+
+
+def test_a_constant_input_still_has_a_range_on_a_map():
+    data = load_dataset("ionosphere")  # its second input is always 0
+    figure = input_maps({"x1": lambda X: X[:, 0]}, data, label="x1")
+    assert figure.axes[0].get_ylim() == (-1, 1)
