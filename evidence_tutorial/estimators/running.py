@@ -1,5 +1,6 @@
 """How a fit behaves while it runs: its threads, and its signs of progress."""
 
+import os
 import sys
 import threading
 import time
@@ -28,6 +29,11 @@ def limit_threads(n_weights: int) -> AbstractContextManager[Any]:
     return _thread_pools().limit(limits=1, user_api="blas")
 
 
+def is_watched() -> bool:
+    """False while the book is built, where a bar would be left behind as text."""
+    return os.environ.get("EVIDENCE_TUTORIAL_STRICT") != "1"
+
+
 def can_redraw() -> bool:
     """Whether messages go to a terminal or a notebook, and not to a file."""
     return sys.stderr.isatty() or "ipykernel" in type(sys.stderr).__module__
@@ -39,7 +45,7 @@ def show_progress(title: str, wanted: bool) -> Iterator[None]:
 
     A thread does the showing, because a single step can take longer than that.
     """
-    if not wanted or sys.stderr is None:
+    if not (wanted and is_watched()) or sys.stderr is None:
         yield
         return
     status: dict[str, str] = {}

@@ -14,6 +14,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from sklearn.utils import check_scalar
 
+from evidence_tutorial.estimators.running import is_watched
 from evidence_tutorial.plots.images import image_tag
 from evidence_tutorial.plots.style import STYLE
 
@@ -22,7 +23,7 @@ from .own_data.findings import findings
 from .own_data.plan import make_plan
 from .own_data.split import prepare
 from .own_data.study import run_studies
-from .shared.progress import is_watched, progress_bars
+from .shared.progress import progress_bars
 
 # A spreadsheet takes a cell that starts with one of these for a formula.
 _FORMULA = r"^(?=\s*[=+\-@]|[\t\r])"

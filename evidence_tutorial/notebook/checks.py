@@ -12,7 +12,17 @@ from evidence_tutorial.notebook.prose import as_text, say
 _MOST_VALUES = 8
 
 
-def expect(holds: Any, statement: str, *, got: Any) -> bool:
+class Outcome(int):
+    """A truth value that a notebook does not show, even on a cell's last line."""
+
+    def __repr__(self) -> str:
+        return repr(bool(self))
+
+    def _ipython_display_(self) -> None:
+        pass
+
+
+def expect(holds: Any, statement: str, *, got: Any) -> Outcome:
     """Check what the text says of a result, which other settings may overturn.
 
     If it is false, a reader gets a note, and the run goes on. An identity or a
@@ -29,7 +39,7 @@ def expect(holds: Any, statement: str, *, got: Any) -> bool:
 
     Returns
     -------
-    bool
+    truth value
         `holds`, so that an explanation can be given only where it applies.
 
     Raises
@@ -41,11 +51,11 @@ def expect(holds: Any, statement: str, *, got: Any) -> bool:
     # Written even if all is well, so that the tests meet a value that cannot be.
     report = f"The text expects that {statement}, but this run gave {_describe(got)}."
     if holds:
-        return True
+        return Outcome(True)
     if os.environ.get("EVIDENCE_TUTORIAL_STRICT") == "1":
         raise AssertionError(" ".join(report.split()))
     say(f"> **Note.** {as_text(report)} A changed setting can do that.")
-    return False
+    return Outcome(False)
 
 
 def _describe(got: Any) -> str:

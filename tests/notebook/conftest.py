@@ -14,8 +14,6 @@ def shown(monkeypatch):
     outputs = []
     for module in (explorable, figures, prose, tables, verdicts):
         monkeypatch.setattr(module, "display", lambda item, **_: outputs.append(item))
-    monkeypatch.delenv("EVIDENCE_TUTORIAL_STATIC", raising=False)
-    monkeypatch.delenv("EVIDENCE_TUTORIAL_STRICT", raising=False)
     return outputs
 
 

@@ -1,13 +1,15 @@
 import numpy as np
 import pandas as pd
 import pytest
+from IPython.core.formatters import DisplayFormatter
 
 from evidence_tutorial.notebook import by_sign, expect, listed, number
 
 
 def test_a_true_statement_shows_nothing(shown):
-    assert expect(np.True_, "all is well", got=1) is True
-    assert not shown
+    outcome = expect(np.True_, "all is well", got=1)
+    assert outcome and not shown
+    assert DisplayFormatter().format(outcome) == ({}, {})  # as a cell's last value
 
 
 @pytest.mark.parametrize(
@@ -25,7 +27,7 @@ def test_a_true_statement_shows_nothing(shown):
     ],
 )
 def test_a_false_statement_is_a_note_with_both_sides(got, words, rendered):
-    assert expect(False, "the cubic wins", got=got) is False
+    assert not expect(False, "the cubic wins", got=got)
     assert rendered().blockquote.text.strip() == (
         f"Note. The text expects that the cubic wins, but this run gave {words}. "
         "A changed setting can do that."

@@ -1,6 +1,5 @@
 """Progress: bars in terminals and notebooks, and plain lines in files and pipes."""
 
-import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -29,11 +28,6 @@ def progress_bars() -> Iterator[None]:
         yield
     finally:
         _requested.reset(token)
-
-
-def is_watched() -> bool:
-    """False while the book is built, where a bar would be left behind as text."""
-    return os.environ.get("EVIDENCE_TUTORIAL_STATIC") != "1"
 
 
 def track(

@@ -10,12 +10,7 @@ from evidence_tutorial.experiments import exact
 from evidence_tutorial.experiments.exact import figures as plots
 from evidence_tutorial.experiments.exact.formulas import FORMULAS, MODERN, PAPER
 
-
-@pytest.fixture(scope="module", autouse=True)
-def own_cache(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("EVIDENCE_TUTORIAL_CACHE", str(tmp_path_factory.mktemp("cache")))
-        yield
+pytestmark = pytest.mark.usefixtures("empty_cache")
 
 
 @pytest.fixture(scope="module")

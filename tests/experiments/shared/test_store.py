@@ -173,7 +173,6 @@ def test_a_change_to_training_makes_the_store_stale(store, study, change, monkey
 
 def test_what_is_not_stored_is_trained_with_progress(monkeypatch, capsys):
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
-    monkeypatch.delenv("EVIDENCE_TUTORIAL_STATIC", raising=False)
     restarts()
     assert "Training: 100%" in capsys.readouterr().err
     restarts()  # now from the cache
@@ -183,7 +182,7 @@ def test_what_is_not_stored_is_trained_with_progress(monkeypatch, capsys):
 @pytest.mark.parametrize("is_built", [False, True])
 def test_a_lone_task_shows_a_reader_a_clock(monkeypatch, capsys, is_built):
     monkeypatch.setattr("evidence_tutorial.estimators.running.QUIET_SECONDS", 0)
-    monkeypatch.setenv("EVIDENCE_TUTORIAL_STATIC", str(int(is_built)))
+    monkeypatch.setenv("EVIDENCE_TUTORIAL_STRICT", str(int(is_built)))
     sampled()
     assert ("Sampling [" in capsys.readouterr().err) != is_built
 

@@ -13,10 +13,9 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
-from evidence_tutorial.estimators.running import show_progress
+from evidence_tutorial.estimators.running import is_watched, show_progress
 
 from ..parallel import cached_map
-from ..progress import is_watched
 from .archive import (
     Entry,
     flatten,
@@ -91,7 +90,7 @@ def stored_map(
 
     behaviours = [behaviour(function, tasks[i]) for i in missing]
     # A bar that counts tasks shows nothing until one is done; a lone one gets a clock.
-    with show_progress(description, is_watched() and len(missing) == 1):
+    with show_progress(description, len(missing) == 1):
         computed = cached_map(
             function,
             [tasks[i] for i in missing],
