@@ -35,6 +35,20 @@ def test_a_distant_logistic_model_is_written_and_not_drawn():
     assert [text.get_text() for text in ax.texts] == ["L: −90"]
 
 
+@pytest.mark.parametrize(
+    ("two_units", "note", "lowest"),
+    [(-40, "L: −90,  2: −40", -11), (-12, "L: −90", -12)],
+)
+def test_zooming_leaves_out_the_next_size_only_if_it_is_distant(
+    two_units, note, lowest
+):
+    evidence = [-90, two_units, -11, -10, -8]
+    table = pd.DataFrame({"n_hidden": [0, 2, 3, 4, 5], "log_evidence": evidence})
+    ax = plot_evidence(table, zoom=True)
+    assert [text.get_text() for text in ax.texts] == [note]
+    assert lowest - 2 < ax.get_ylim()[0] < lowest
+
+
 def test_figure_8_shows_each_size_with_its_signed_r():
     scatter, correlations = generalisation_figure(TABLE).axes
     assert scatter.collections[0].get_offsets().tolist() == [[-12, 5], [-10, 3]]

@@ -181,7 +181,7 @@ def everywhere_claim(
     `ours` (numbers) and `holds` (booleans) share an index whose first level names the
     data set. One that was drawn several times needs a majority of its draws.
     """
-    names = ours.groupby(level=0, sort=False).agg(_over_draws, digits=digits)
+    names = ours.groupby(level=0, sort=False).agg(over_draws, digits=digits)
     passed = holds.groupby(level=0, sort=False).mean() > 0.5
     values = ", ".join(f"{title(name)} {text}" for name, text in names.items())
     failures = listed(map(title, passed.index[~passed]), empty="")
@@ -218,6 +218,12 @@ def spread(values: ArrayLike, *, digits: int = 1) -> str:
     if series.hasnans:
         text += f" ({series.isna().sum()} of {len(series)} undefined)"
     return text
+
+
+def over_draws(values: ArrayLike, *, digits: int = 2) -> str:
+    """Write the `spread` of a value for each draw, and how many draws if several."""
+    n_draws = np.size(values)
+    return spread(values, digits=digits) + (f" over {n_draws} draws" * (n_draws > 1))
 
 
 def claims_table(claims: Iterable[Claim]) -> pd.DataFrame:
@@ -275,8 +281,3 @@ def table_entry_claim(
     return beside_baseline(
         rule(ours=ours, note=note), passes=passes, result=baseline.ours
     )
-
-
-def _over_draws(values: pd.Series, *, digits: int) -> str:
-    draws = f" over {len(values)} draws" if len(values) > 1 else ""
-    return spread(values, digits=digits) + draws

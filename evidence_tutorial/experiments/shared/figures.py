@@ -14,11 +14,14 @@ from evidence_tutorial.plots.style import ORANGE, SKY
 
 from .claims import STANDINGS, VERDICTS
 from .paper import title
+from .wording import number
 
 #: A chapter's files for `reproduce`, by name. Each is made by a function of ``seed``.
 Outputs = dict[str, Callable[..., Figure | pd.DataFrame]]
 
 RATIO_LABEL = "R, training rows per weight"
+
+_PRIORS = {"single": "single α", "layer": "α for each layer", "ard": "ARD"}
 
 _STANDING_COLOURS = dict(
     zip(STANDINGS, (SKY, "#CCE8F8", "#F0E442", ORANGE, "0.75"), strict=True)
@@ -55,8 +58,34 @@ def is_off_scale(logistic: pd.Series, networks: pd.Series) -> bool:
 
 def note_logistic(ax: Axes, value: str) -> None:
     """Write in a corner the logistic model's evidence, which is off the scale."""
-    note = f"L: {value}".replace("-", "−")
+    _note(ax, f"L: {value}".replace("-", "−"))
+
+
+def _note(ax: Axes, note: str) -> None:
     ax.text(0.98, 0.03, note, transform=ax.transAxes, ha="right", fontsize=11)
+
+
+def sizes_off_scale(
+    table: pd.DataFrame, *, by: str | None = None, zoom: bool = False
+) -> list[int]:
+    """Return the smallest sizes of a sweep, if their evidence would flatten the rest.
+
+    The arguments are those of `plot_evidence`.
+    """
+    means = _points(table, by).mean()
+    size = means.index.get_level_values("n_hidden")
+    sizes = list(size.unique())
+    candidates = [sizes[:2]] if zoom and len(sizes) > 4 else []
+    candidates += [[0]] if len(sizes) > 1 and 0 in sizes else []
+    for small in candidates:
+        rest = means[~size.isin(small)]
+        if all(is_off_scale(means[size == n], rest) for n in small):
+            return small
+    return []
+
+
+def _points(table: pd.DataFrame, by: str | None) -> Any:
+    return table.groupby(["n_hidden", by] if by else "n_hidden")["log_evidence"]
 
 
 def label_ratios(ax: Axes, ratios: pd.Series) -> None:
@@ -80,7 +109,11 @@ def plot_percentiles(
 
 @styled
 def plot_evidence(
-    table: pd.DataFrame, *, by: str | None = None, ax: Axes | None = None
+    table: pd.DataFrame,
+    *,
+    by: str | None = None,
+    ax: Axes | None = None,
+    zoom: bool = False,
 ) -> Axes:
     """Draw the mean log evidence against size, ± one standard deviation.
 
@@ -91,6 +124,9 @@ def plot_evidence(
     by : str, optional
         A column, each of whose values gets its own curve.
     ax : Axes, optional
+    zoom : bool
+        Logistic regression is written in a corner, and not drawn, if it lies far below
+        the rest. With `zoom`, so may the next size be.
     """
     ax = axes_or_new(ax)
     curves = list(table.groupby(by, sort=False)) if by else [(None, table)]
@@ -101,17 +137,18 @@ def plot_evidence(
             evidence["mean"],
             evidence["std"],
             elinewidth=1,
-            label=label,
+            label=_PRIORS.get(str(label), label),
             **look(i),
         )
-    is_logistic = table["n_hidden"] == 0
-    logistic = table["log_evidence"][is_logistic]
-    points = table[~is_logistic].groupby([by, "n_hidden"] if by else "n_hidden")
-    networks, bars = points["log_evidence"].mean(), points["log_evidence"].std()
-    if is_off_scale(logistic, networks):
-        margin = 0.15 * max(np.ptp(networks), 1) + bars.fillna(0).median()
-        ax.set_ylim(networks.min() - margin, networks.max() + margin)
-        note_logistic(ax, f"{'about ' if by else ''}{logistic.mean():.0f}")
+    if small := sizes_off_scale(table, by=by, zoom=zoom):
+        points = _points(table[~table["n_hidden"].isin(small)], by)
+        shown, bars = points.mean(), points.std().fillna(0)
+        margin = 0.15 * max(np.ptp(shown), 1) + bars.median()
+        ax.set_ylim(shown.min() - len(small) * margin, shown.max() + margin)
+        means = _points(table, None).mean()
+        about = "about " if by and len(small) == 1 else ""  # no room for it twice
+        named = (f"{n or 'L'}: {about}{number(means[n], 0)}" for n in small)
+        _note(ax, ",  ".join(named))
     label_sizes(ax, table["n_hidden"])
     ax.set(xlabel="hidden units", ylabel="log evidence")
     return ax
@@ -123,6 +160,7 @@ def evidence_figure(
     *,
     by: str | None = None,
     published: Mapping[str, Iterable[int]] | None = None,
+    zoom: bool = False,
 ) -> Figure:
     """Fig. 7: draw `plot_evidence` for each data set of `table`.
 
@@ -130,7 +168,7 @@ def evidence_figure(
     """
 
     def draw(sweep: pd.DataFrame, ax: Axes) -> None:
-        plot_evidence(sweep, by=by, ax=ax)
+        plot_evidence(sweep, by=by, zoom=zoom, ax=ax)
         mark_sizes(ax, (published or {}).get(str(sweep["dataset"].iloc[0]), ()))
 
     height = 2.15 if table["dataset"].nunique() > 2 else 3.2

@@ -24,3 +24,10 @@ def listed(names: Iterable[object], *, empty: str = "none") -> str:
     """Join names as in "XOR, Ripley and Tremor"; `empty` stands for no names."""
     *others, last = [str(name) for name in names] or [empty]
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def size_in_words(n_hidden: int) -> str:
+    """Write "3 hidden units", or "logistic regression" if there are none."""
+    if n_hidden == 0:
+        return "logistic regression"
+    return f"{n_hidden} hidden unit{'' if n_hidden == 1 else 's'}"
