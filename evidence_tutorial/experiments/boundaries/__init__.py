@@ -2,7 +2,10 @@
 
 from ..shared.sweeps import best_network
 from .claims import judge_claims
-from .figures import OUTPUTS
-from .study import describe
+from .figures import OUTPUTS, best_and_worst_figure
+from .study import FIGURES, SOLVED, describe, train_restarts, xor_draws
 
-__all__ = ["OUTPUTS", "best_network", "describe", "judge_claims"]
+__all__ = [
+    "FIGURES", "OUTPUTS", "SOLVED", "best_and_worst_figure", "best_network",
+    "describe", "judge_claims", "train_restarts", "xor_draws",
+]

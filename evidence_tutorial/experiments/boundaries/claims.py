@@ -10,27 +10,32 @@ from ..shared.claims import (
     by_construction,
     judge,
     majority_claim,
-    not_comparable,
+    not_fetched,
     spread,
+    with_passages,
 )
-from ..shared.paper import TABLE_1, paper_dataset, paper_datasets
+from ..shared.paper import TABLE_1, paper_dataset, paper_datasets, title
 from ..shared.statistics import binomial_interval
-from ..shared.sweeps import paper_sweep, repeated_sweep
-from .study import describe
+from ..shared.sweeps import paper_sweep
+from .study import SOLVED, describe, xor_draws
 
-#: A test error of at most this many per cent counts as solving XOR.
-SOLVED = 5
+PASSAGES = {
+    "penny-table1": "the-eight-problems",
+    "penny-fig01": "how-many-units-does-xor-need",
+    "penny-fig03": "classes-that-overlap",
+}
 
 
 def judge_claims(seed: int = 0) -> list[Claim]:
     """Judge the claims about the data sets."""
     chosen = "We chose and split the files to have these dimensions."
     built = "The paper gives no rule for XOR, and we built ours to fit its description."
-    return [
+    claims = [
         by_construction(_dimensions(), why=chosen),
         *(by_construction(claim, why=built) for claim in _xor(seed)),
         _tremor(seed),
     ]
+    return with_passages(claims, PASSAGES)
 
 
 def _dimensions() -> Claim:
@@ -38,7 +43,9 @@ def _dimensions() -> Claim:
     ours = {row[0]: row[2:] for row in describe(stored).itertuples(index=False)}
 
     def text(rows: dict[str, tuple]) -> str:
-        return ", ".join(f"{k} {'/'.join(map(str, row))}" for k, row in rows.items())
+        return ", ".join(
+            f"{title(k)} {'/'.join(map(str, row))}" for k, row in rows.items()
+        )
 
     published = {name: TABLE_1[name][1:] for name in ours}
     return Claim(
@@ -52,11 +59,8 @@ def _dimensions() -> Claim:
 
 
 def _xor(seed: int) -> list[Claim]:
-    table = repeated_sweep("xor", seed=seed)
-    two = table[table["n_hidden"] == 2]
-    best = two.loc[two.groupby("seed")["log_evidence"].idxmax(), "test_error"]
-    larger = table[table["n_hidden"] > 2]
-    solved = (larger["test_error"] <= SOLVED).groupby(larger["seed"]).mean()
+    draws = xor_draws(seed=seed)
+    best, solved = draws["two_units"], draws["larger_solved"]
     return [
         majority_claim(
             "penny-fig01-two-units",
@@ -70,9 +74,9 @@ def _xor(seed: int) -> list[Claim]:
             "penny-fig01-larger-networks",
             "Nearly all larger networks do very well on XOR.",
             published="nearly all",
-            ours=f"{spread(100 * solved, digits=0)}% of networks",
-            rule=f"Nine in ten networks of 3-8 units err on {SOLVED}% or less",
-            holds=solved >= 0.9,
+            ours=f"{spread(solved, digits=0)}% of networks",
+            rule=f"Nine in ten networks of 3 to 8 units err on {SOLVED}% or less",
+            holds=solved >= 90,
         ),
     ]
 
@@ -82,7 +86,7 @@ def _tremor(seed: int) -> Claim:
     claim = "On Tremor, logistic regression does poorly and every network does well."
     published = "all networks better"
     if not is_available("tremor"):
-        return not_comparable(id, claim, published=published, why="Tremor not fetched")
+        return not_fetched(id, claim, published=published, name="tremor")
     table = paper_sweep(["tremor"], seed=seed)
     logistic = table.loc[table["n_hidden"] == 0, "test_error"].mean()
     networks = table.loc[table["n_hidden"] > 0, "test_error"]
