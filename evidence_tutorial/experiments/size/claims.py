@@ -10,11 +10,13 @@ from ..shared.claims import (
     everywhere_claim,
     judge,
     majority_claim,
-    not_comparable,
+    not_fetched,
     spread,
+    with_passages,
 )
 from ..shared.paper import title
 from ..shared.sweeps import SWEEP, all_training_sets, repeated_sweep
+from ..shared.wording import listed, size_in_words
 from .diagnosis import change_of_shape, prior_changes
 from .study import peaks, term_trends
 
@@ -29,18 +31,33 @@ PUBLISHED_PEAKS = {
     "ionosphere": (2,),
 }
 
+PASSAGES = {
+    "penny-fig06-likelihood": "the-fit-does-not-always-improve",
+    "penny-fig06-occam-weights": "nor-does-the-occam-factor-always-fall",
+    "penny-fig06-occam-alpha": "is-eq-6-negligible",
+    "penny-fig07": "where-did-the-peaks-go",
+    "penny-fig07-ard": "fig-7-under-ard",
+    "penny-fig07-diabetes": "all-eight-problems",
+    "penny-fig07-ionosphere": "all-eight-problems",
+    "penny-fig07-more-rows": "xor-with-more-rows",
+    "penny-fig07-poor-minima": "xor-with-more-rows",
+    "penny-fig07-xor-500": "xor-with-more-rows",
+    "penny-fig07-yin-yang": "what-this-does-not-explain",
+}
+
 
 def judge_claims(seed: int = 0) -> list[Claim]:
     """Judge the claims about Figs. 6 and 7."""
     table = all_training_sets(seed=seed)
     xor = table[table["dataset"] == "xor"]
-    return [
+    claims = [
         *_breakdown(table),
         _has_a_peak(table),
         *(_peak(name, table[table["dataset"] == name]) for name in PUBLISHED_PEAKS),
         *_more_rows(xor, repeated_sweep("xor", n_train=500, seed=seed)),
         _under_ard(seed),
     ]
+    return with_passages(claims, PASSAGES)
 
 
 def _breakdown(table: pd.DataFrame) -> list[Claim]:
@@ -51,7 +68,7 @@ def _breakdown(table: pd.DataFrame) -> list[Claim]:
             "penny-fig06-likelihood",
             "The log likelihood rises with the number of hidden units.",
             published="on all data sets",
-            rule="The rank correlation of mean -C with size is at least 0.5",
+            rule="The rank correlation of mean −C with size is at least 0.5",
             ours=fit,
             holds=fit >= 0.5,
         ),
@@ -59,7 +76,7 @@ def _breakdown(table: pd.DataFrame) -> list[Claim]:
             "penny-fig06-occam-weights",
             "The Occam factor for the weights falls with the number of hidden units.",
             published="on all data sets",
-            rule="The rank correlation of mean Eq. 5 with size is at most -0.5",
+            rule="The rank correlation of mean Eq. 5 with size is at most −0.5",
             ours=occam,
             holds=occam <= -0.5,
         ),
@@ -78,7 +95,7 @@ def _negligible(swing: pd.Series) -> Claim:
         holds=swing < 1,
     )
     miss = swing.groupby("dataset", sort=False).mean() - 1
-    far = " and ".join(map(title, miss.index[miss > 1]))
+    far = listed(map(title, miss.index[miss > 1]), empty="")
     which = f"Only on {far}" if far else "Nowhere"
     return replace(claim, note=f"{which} is the rule missed by more than a nat.")
 
@@ -101,7 +118,7 @@ def _peak(name: str, table: pd.DataFrame) -> Claim:
     id, published = f"penny-fig07-{name}", _units(sizes, " or ")
     claim = f"On {title(name)}, the mean evidence is highest at the published size."
     if table.empty:
-        return not_comparable(id, claim, published=published, why=f"{name} not fetched")
+        return not_fetched(id, claim, published=published, name=name)
     # Yin-Yang is a reconstruction, and the size it needs depends on its details.
     slack = 1 if name == "yin-yang" else 0
     rule = f"The peak is {'within one unit of' if slack else 'at'} the published size"
@@ -114,10 +131,10 @@ def _peak(name: str, table: pd.DataFrame) -> Claim:
         )
     evidence = table.groupby("n_hidden")["log_evidence"]
     values = ", ".join(
-        f"{spread(evidence.get_group(size))} at {size or 'logistic'}"
+        f"{spread(evidence.get_group(size))} with {size_in_words(size)}"
         for size in sorted({*sizes, found[0]})
     )
-    ours = f"{_units(found, '')}; log evidence over restarts {values}"
+    ours = f"{_units(found, '')}; over the restarts, the log evidence is {values}"
     return Claim(id, claim, published, ours, f"{rule}.", judge(holds[0]))
 
 
@@ -136,7 +153,7 @@ def _more_rows(few: pd.DataFrame, many: pd.DataFrame) -> list[Claim]:
         majority_claim(
             "penny-fig07-more-rows",
             "More training rows move the peak to a larger network.",
-            published="2 to 3 on XOR",
+            published="from 2 units to 3, on XOR",
             ours=", ".join(f"{a} to {b}" for a, b in zip(before, after, strict=True)),
             rule="On XOR the peak is at a larger size with 500 rows than with 100",
             holds=after > before,
@@ -167,4 +184,5 @@ def _under_ard(seed: int) -> Claim:
 
 
 def _units(sizes: Iterable[int], separator: str) -> str:
-    return separator.join(str(size or "logistic") for size in sizes)
+    names = [str(size or "logistic regression") for size in sizes]
+    return separator.join(names) + " units" * names[-1].isdigit()

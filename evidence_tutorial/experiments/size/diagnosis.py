@@ -28,6 +28,9 @@ SMALL = ("xor", "ripley", "tremor")
 #: gradients would take longer under ARD than all the rest of Fig. 7.
 ARD_DATASETS = ("xor", "yin-yang", "neal", "ripley", "diabetes", "tremor")
 
+#: From one α to ARD, by way of an α for each layer.
+PRIORS = ("single", "layer", "ard")
+
 
 def scoring_changes(
     data: Dataset, *, changes: Mapping[str, Recipe] = SCORING, **settings: Any

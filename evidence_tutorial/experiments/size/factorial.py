@@ -33,6 +33,9 @@ EFFECTS = {
 #: A curve's *rise* is its change from the first of these sizes to the second.
 RISE = (4, 8)
 
+#: The paper's problems with two inputs and two classes, on which Fig. 7 keeps rising.
+RISING = (*SMALL, "yin-yang")
+
 _BUNDLED = ("supercells", "cells", "jobs", "labour", "mortgages", "species", "votes")
 
 

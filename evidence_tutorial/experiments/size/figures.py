@@ -1,11 +1,13 @@
 """Figs. 6 and 7: the evidence and its terms, against the number of hidden units."""
 
+from collections.abc import Iterable, Mapping
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from evidence_tutorial.plots import axes_or_new, legend_above, look, styled
+from evidence_tutorial.plots import axes_or_new, legend_above, look, panels, styled
 from evidence_tutorial.plots.style import BLACK, BLUE, GREEN, ORANGE
 
 from ..shared.figures import (
@@ -21,7 +23,7 @@ from ..shared.paper import title
 from ..shared.statistics import stack
 from ..shared.sweeps import paper_sweep, repeated_sweep
 from .claims import PUBLISHED_PEAKS
-from .diagnosis import fixed_alpha, one_change_at_a_time, prior_changes
+from .diagnosis import PRIORS, fixed_alpha, one_change_at_a_time, prior_changes
 from .factorial import CELLS, paper_two_by_two, repeats, rises, unseen_two_by_two
 from .study import mean_terms, term_trends
 
@@ -34,10 +36,17 @@ _TERMS = {
 
 
 @styled
-def plot_breakdown(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
-    """Fig. 6: draw the mean of each term of Eq. 3, from one `size_sweep`."""
+def plot_breakdown(
+    table: pd.DataFrame, *, ax: Axes | None = None, since: int | None = None
+) -> Axes:
+    """Draw the mean of each term of Eq. 3, from one `size_sweep`.
+
+    Given the size `since`, start there, and draw how far each term has changed.
+    """
     ax = axes_or_new(ax)
     terms = mean_terms(table).groupby("n_hidden").mean(numeric_only=True)
+    if since is not None:
+        terms = terms.loc[since:] - terms.loc[since]
     for column, (label, colour, style) in _TERMS.items():
         ax.plot(position(terms.index), terms[column], style, color=colour, label=label)
     label_sizes(ax, terms.index)
@@ -47,8 +56,24 @@ def plot_breakdown(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
 
 
 @styled
-def two_by_two_figure(table: pd.DataFrame) -> Figure:
-    """Draw the four curves of `two_by_two`, ± one standard error, by data set."""
+def breakdown_figure(table: pd.DataFrame, *, since: int) -> Figure:
+    """Fig. 6: draw `plot_breakdown` whole, and enlarged from the size `since` on."""
+    figure, (whole, part) = panels(2, height=4)
+    plot_breakdown(table, ax=whole).set(xlabel="", title="all sizes")
+    plot_breakdown(table, since=since, ax=part)
+    part.set(xlabel="", ylabel="", title=f"change from size {since or 'L'}")
+    figure.supxlabel(SIZE_LABEL)
+    return legend_above(figure, columns=2)
+
+
+@styled
+def two_by_two_figure(
+    table: pd.DataFrame, *, published: Mapping[str, Iterable[int]] = PUBLISHED_PEAKS
+) -> Figure:
+    """Draw the four curves of `two_by_two`, ± one standard error, by data set.
+
+    `published` gives, by data set, the sizes to mark with a grey band.
+    """
 
     def draw(rows: pd.DataFrame, ax: Axes) -> None:
         curves = repeats(rows).groupby("change")
@@ -57,11 +82,13 @@ def two_by_two_figure(table: pd.DataFrame) -> Figure:
             x = position(mean.columns) + 0.08 * (i - 1.5)
             style = {"elinewidth": 1, "label": cell, **look(i)}
             ax.errorbar(x, mean.loc[cell], se.loc[cell], **style)
-        mark_sizes(ax, PUBLISHED_PEAKS.get(rows["dataset"].iloc[0], ()))
+        mark_sizes(ax, published.get(rows["dataset"].iloc[0], ()))
         label_sizes(ax, mean.columns)
         # Networks that are far too small would flatten the rest.
         larger = mean.loc[:, mean.columns > 2].to_numpy()
-        ax.set_ylim(larger.min() - 0.35 * np.ptp(larger), larger.max() + 2)
+        if larger.shape[1] > 1:
+            floor = larger.min() - 0.35 * np.ptp(larger)
+            ax.set_ylim(floor, mean.to_numpy().max() + 2)
 
     figure = dataset_panels(table, draw, x=SIZE_LABEL, y="log evidence", height=2.9)
     return legend_above(figure, columns=4, columnspacing=1)
@@ -88,13 +115,14 @@ def plot_rises(summary: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
 
 
 def _figure_6(seed: int) -> Figure:
-    return plot_breakdown(paper_sweep(["xor"], seed=seed)).figure.figure
+    return breakdown_figure(paper_sweep(["xor"], seed=seed), since=3)
 
 
 def _figure_7(seed: int) -> Figure:
     more_rows = repeated_sweep("xor", n_train=500, n_sets=1, seed=seed)
     table = stack([paper_sweep(seed=seed), more_rows.assign(dataset="XOR, 500 rows")])
-    return evidence_figure(table, published=PUBLISHED_PEAKS | {"XOR, 500 rows": (3,)})
+    published = PUBLISHED_PEAKS | {"XOR, 500 rows": (3,)}
+    return evidence_figure(table, published=published, zoom=True)
 
 
 def _changes(seed: int) -> pd.DataFrame:
@@ -107,8 +135,8 @@ def _rises(seed: int) -> pd.DataFrame:
 
 
 def _priors(seed: int) -> Figure:
-    table = prior_changes(priors=["single", "layer", "ard"], seed=seed)
-    return evidence_figure(table, by="prior")
+    table = prior_changes(priors=PRIORS, seed=seed)
+    return evidence_figure(table, by="prior", zoom=True)
 
 
 OUTPUTS: Outputs = {

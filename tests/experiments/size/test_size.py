@@ -22,7 +22,11 @@ from evidence_tutorial.experiments.size.factorial import (
     two_by_two,
     unseen_tables,
 )
-from evidence_tutorial.experiments.size.figures import plot_rises
+from evidence_tutorial.experiments.size.figures import (
+    breakdown_figure,
+    plot_rises,
+    two_by_two_figure,
+)
 from evidence_tutorial.experiments.size.study import mean_terms, peaks, term_trends
 
 NEAL = load_dataset("neal", n_train=80, n_test=60)
@@ -73,6 +77,24 @@ def test_trends_count_symmetry_with_the_occam_factor():
     n = table["n_hidden"]
     table = table.assign(data_error=n, occam_weights=-n, symmetry=2 * n, occam_alpha=-n)
     np.testing.assert_allclose(term_trends(table).iloc[0, 2:].astype(float), [-1, 1, 3])
+
+
+def test_the_enlarged_panel_of_figure_6_shows_changes_from_its_first_size():
+    terms = ["data_error", "penalty", "occam_weights", "symmetry", "occam_alpha"]
+    table = made_up({0: -70, 3: -15, 4: -16, 5: -12}, **dict.fromkeys(terms, 0.0))
+    whole, part = breakdown_figure(table, since=3).axes
+    plt.close("all")
+    assert whole.lines[0].get_ydata().tolist() == [-70, -15, -16, -12]
+    assert part.lines[0].get_xydata().tolist() == [[3, 0], [4, -1], [5, 3]]
+
+
+@pytest.mark.parametrize("evidence", [{0: -5, 4: -30, 8: -40}, {0: -5, 2: -9}])
+def test_the_two_by_two_figure_shows_a_winning_logistic_model(evidence):
+    table = pd.concat(made_up(evidence, change=cell) for cell in CELLS)
+    (ax,) = two_by_two_figure(table.assign(network=table.index % 2)).axes
+    plt.close("all")
+    low, high = ax.get_ylim()
+    assert low < min(evidence.values()) and high > -5
 
 
 def test_a_shifted_curve_has_the_same_shape_and_a_tilted_one_has_not():
