@@ -5,16 +5,17 @@ import pandas as pd
 from evidence_tutorial.datasets.generators import GENERATORS
 
 from ..shared.claims import (
-    N_TRAINING_SETS,
     Claim,
     everywhere_claim,
     majority_claim,
     spread,
+    with_passages,
 )
-from ..shared.paper import paper_dataset, title
-from ..shared.statistics import STRONG, stack
-from ..shared.sweeps import SWEEP, all_training_sets, size_sweep
-from .study import correlations_across_sizes, correlations_within_sizes
+from ..shared.paper import title
+from ..shared.statistics import STRONG
+from ..shared.sweeps import SWEEP, all_training_sets
+from ..shared.wording import number
+from .study import correlations_across_sizes, repeated_correlations
 
 #: The correlations that the paper quotes, by data set and number of hidden units.
 PUBLISHED_R = {
@@ -27,15 +28,24 @@ PUBLISHED_R = {
 #: Where the paper sees a trend over all sizes.
 WITH_TREND = ["yin-yang", "vowel"]
 
+PASSAGES = {
+    "penny-fig08": "trends-made-by-networks-that-are-too-small",
+    "penny-fig08-trend": "vowels-test-rows-come-from-other-speakers",
+    "penny-fig08-xor": "neals-restarts-are-too-alike",
+    "penny-fig08-neal": "neals-restarts-are-too-alike",
+    "penny-fig08-logistic": "ten-answers-from-logistic-regression",
+}
+
 
 def judge_claims(seed: int = 0) -> list[Claim]:
     """Judge the claims about Fig. 8."""
     table = all_training_sets(seed=seed)
-    return [
+    claims = [
         *_across_sizes(correlations_across_sizes(table).set_index(SWEEP)),
         *(_within_a_size(name, size, seed) for name, size in PUBLISHED_R),
         _logistic(table),
     ]
+    return with_passages(claims, PASSAGES)
 
 
 def _across_sizes(r: pd.DataFrame) -> list[Claim]:
@@ -46,23 +56,24 @@ def _across_sizes(r: pd.DataFrame) -> list[Claim]:
             "penny-fig08-trend",
             "On Yin-Yang and Vowel, higher evidence goes with lower test error.",
             published="a general trend",
-            rule=f"{over}, r is {-STRONG} or below",
+            rule=f"{over}, r is {number(-STRONG)} or below",
             ours=trend,
             holds=trend <= -STRONG,
         ),
         everywhere_claim(
             "penny-fig08-no-trend",
-            "On the other data sets there is no such general trend.",
+            "Except on Yin-Yang and Vowel, higher evidence does not generally go with "
+            "lower test error.",
             published="no general trend",
-            rule=f"{over}, r is above {-STRONG} or undefined",
+            rule=f"{over}, r is above {number(-STRONG)} or undefined",
             ours=others["test_error"],
             holds=~(others["test_error"] <= -STRONG),
         ),
         *(
             everywhere_claim(
                 f"penny-fig08-{outputs}-likelihood",
-                f"Nor does the test log likelihood of {outputs} outputs follow the "
-                "evidence closely on those data sets.",
+                f"Except on Yin-Yang and Vowel, the test log likelihood of {outputs} "
+                "outputs does not follow the evidence closely.",
                 published="no strong correlation",
                 rule=f"{over}, r is below {STRONG} or undefined",
                 ours=others[measure],
@@ -77,19 +88,16 @@ def _across_sizes(r: pd.DataFrame) -> list[Claim]:
 
 
 def _within_a_size(name: str, size: int, seed: int) -> Claim:
-    # A new seed draws new restarts, and new rows too unless the paper's are at hand.
-    table = stack(
-        size_sweep(paper_dataset(name, seed=s), sizes=[size], seed=s)
-        for s in range(seed, seed + N_TRAINING_SETS)
-    )
-    r, generated = correlations_within_sizes(table), table["dataset"][0] in GENERATORS
-    each = ", ".join(spread(value, digits=2) for value in r["test_error"])
+    r = repeated_correlations(name, size, seed=seed)
+    generated = r["dataset"][0] in GENERATORS
+    each = ", ".join(number(value, 2) for value in r["test_error"])
+    found = "r is always undefined" if r["test_error"].isna().all() else f"r = {each}"
     return majority_claim(
         f"penny-fig08-{name}-{size}",
         f"On {title(name)} with {size} units, the evidence ranks the restarts well.",
-        published=f"r = {PUBLISHED_R[name, size]:.2f}",
-        ours=f"r = {each}; from {spread(r['n_minima'])} distinct minima",
-        rule=f"r with test error is defined, and {-STRONG} or below",
+        published=f"r = {number(PUBLISHED_R[name, size], 2)}",
+        ours=f"{found}; from {spread(r['n_minima'])} distinct minima",
+        rule=f"r with test error is defined, and {number(-STRONG)} or below",
         holds=r["test_error"] <= -STRONG,
         over="generated training sets" if generated else "runs on the paper's rows",
     )
@@ -105,4 +113,5 @@ def _logistic(table: pd.DataFrame) -> Claim:
         rule="Ten restarts find one distinct minimum",
         ours=n_minima,
         holds=n_minima == 1,
+        digits=0,
     )

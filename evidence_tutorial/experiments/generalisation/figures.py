@@ -26,6 +26,12 @@ LABELS = {
 }
 
 
+def hides_logistic(table: pd.DataFrame) -> bool:
+    """Say whether `plot_scatter` leaves logistic regression out of this sweep."""
+    evidence, is_logistic = table["log_evidence"], table["n_hidden"] == 0
+    return is_off_scale(evidence[is_logistic], evidence[~is_logistic])
+
+
 @styled
 def plot_scatter(
     table: pd.DataFrame, *, measure: str = "test_error", ax: Axes | None = None
@@ -35,11 +41,11 @@ def plot_scatter(
     Logistic regression is left out if its evidence is far below all the others.
     """
     ax = axes_or_new(ax)
-    evidence, is_logistic = table["log_evidence"], table["n_hidden"] == 0
-    hidden = is_off_scale(evidence[is_logistic], evidence[~is_logistic])
-    for size, networks in table[~(is_logistic & hidden)].groupby("n_hidden"):
+    shown = table[table["n_hidden"] > 0] if hides_logistic(table) else table
+    for size, networks in shown.groupby("n_hidden"):
         points = networks["log_evidence"], networks[measure]
         ax.scatter(*points, label=size or "L", s=24, **_symbol(size, table))
+    ax.locator_params(axis="x", nbins=4)
     ax.set(xlabel="log evidence", ylabel=LABELS[measure])
     return ax
 
@@ -51,7 +57,7 @@ def plot_correlations(
     """Draw r within each size of one `size_sweep`, and r over all sizes as a line."""
     ax = axes_or_new(ax)
     ax.axhline(0, color=GREY, linewidth=0.6)
-    for overall in correlations_across_sizes(table).get(measure, []):
+    for overall in correlations_across_sizes(table)[measure]:
         ax.axhline(overall, color=BLACK, linewidth=1.2, linestyle="--")
     within = correlations_within_sizes(table)
     for size, r in zip(within["n_hidden"], within[measure], strict=True):

@@ -2,8 +2,10 @@
 
 import pandas as pd
 
-from ..shared.statistics import correlation
-from ..shared.sweeps import SWEEP
+from ..shared.claims import N_TRAINING_SETS
+from ..shared.paper import paper_dataset
+from ..shared.statistics import correlation, stack
+from ..shared.sweeps import SWEEP, size_sweep
 
 #: The measures of test performance, as `Ensemble.table` names them.
 MEASURES = ("test_error", "test_log_likelihood", "moderated_log_likelihood")
@@ -46,8 +48,22 @@ def correlations_across_sizes(table: pd.DataFrame) -> pd.DataFrame:
     DataFrame
         ``dataset``, ``seed``, and the signed r for each of `MEASURES`.
     """
-    return pd.DataFrame(
-        dict(zip(SWEEP, key, strict=True))
-        | {name: correlation(nets["log_evidence"], nets[name]) for name in MEASURES}
+    rows = [
+        (*key, *(correlation(nets["log_evidence"], nets[name]) for name in MEASURES))
         for key, nets in table[table["n_hidden"] > 0].groupby(SWEEP, sort=False)
+    ]
+    return pd.DataFrame(rows, columns=[*SWEEP, *MEASURES]).astype(
+        dict.fromkeys(MEASURES, float)
     )
+
+
+def repeated_correlations(name: str, n_hidden: int, *, seed: int = 0) -> pd.DataFrame:
+    """Return `correlations_within_sizes` for five runs of ten restarts of one size.
+
+    Each run has new restarts, and new rows too unless the paper's are at hand.
+    """
+    table = stack(
+        size_sweep(paper_dataset(name, seed=s), sizes=[n_hidden], seed=s)
+        for s in range(seed, seed + N_TRAINING_SETS)
+    )
+    return correlations_within_sizes(table)

@@ -8,7 +8,7 @@ import pytest
 
 from evidence_tutorial import load_dataset
 from evidence_tutorial.datasets import loading
-from evidence_tutorial.experiments.generalisation import claims
+from evidence_tutorial.experiments.generalisation import claims, study
 from evidence_tutorial.experiments.generalisation.diagnosis import shuffle_split
 from evidence_tutorial.experiments.generalisation.study import (
     MEASURES,
@@ -61,7 +61,7 @@ def test_neals_claims_use_his_own_rows_when_they_are_at_hand(monkeypatch, fetche
         his = replace(NEAL, name="neal-original")
         monkeypatch.setattr(loading, "read_optional", lambda name: his)
     monkeypatch.setattr(loading, "is_intact", lambda name: fetched)
-    monkeypatch.setattr(claims, "size_sweep", sweep)
+    monkeypatch.setattr(study, "size_sweep", sweep)
     ours = claims._within_a_size("neal", 4, seed=0).ours
     first_rows, seeds = map(set, zip(*seen, strict=True))
     assert len(seeds) == 5 and len(first_rows) == (1 if fetched else 5)
