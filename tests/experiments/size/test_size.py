@@ -33,11 +33,7 @@ NEAL = load_dataset("neal", n_train=80, n_test=60)
 SETTINGS = {"sizes": [0, 2], "n_networks": 3}
 
 
-@pytest.fixture(scope="module", autouse=True)
-def cache(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("EVIDENCE_TUTORIAL_CACHE", str(tmp_path_factory.mktemp("cache")))
-        yield
+pytestmark = pytest.mark.usefixtures("empty_cache")
 
 
 def made_up(evidence, **columns):
