@@ -30,9 +30,9 @@ def hat_diagnosis(
     *,
     sizes: Sequence[int] = (2, 3, 4, 5, 6, 8, 15),
     n_sets: int = N_TRAINING_SETS,
-    n_train: int | None = None,
     n_networks: int = 3,
     seed: int = 0,
+    n_train: int | None = None,
 ) -> pd.DataFrame:
     """Repeat `hat_sweep` unchanged, without the symmetry term, and with `CHANGES`.
 

@@ -141,8 +141,8 @@ def unit_saliency(
 def hat_saliency(
     *,
     n_sets: int = N_TRAINING_SETS,
-    n_train: int | None = None,
     seed: int = 0,
+    n_train: int | None = None,
     **settings: Any,
 ) -> pd.DataFrame:
     """Run `unit_saliency` on `n_sets` draws of the hat, told apart by ``seed``."""
