@@ -6,6 +6,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from bs4 import BeautifulSoup
 
 HTML = Path(__file__).parents[2] / "_build" / "html"
 SCREENS = {
@@ -59,7 +60,8 @@ def screen(request):
 @pytest.fixture
 def page(browser, screen):
     """A tab with an empty cache. A request that leaves the machine fails the test."""
-    context = browser.new_context(**SCREENS[screen])
+    # With reduced motion a link jumps to its target, so no test waits for a glide.
+    context = browser.new_context(**SCREENS[screen], reduced_motion="reduce")
     context.set_default_timeout(PATIENCE_MS)
     outside = []
 
@@ -71,3 +73,25 @@ def page(browser, screen):
     yield context.new_page()
     context.close()
     assert not outside
+
+
+@pytest.fixture
+def visit(page, site):
+    """Open a page of the book by name, and wait until its formulas are set."""
+
+    def visit(name):
+        page.goto(f"{site}{name}.html")
+        page.wait_for_selector("html[data-settled]", state="attached")
+
+    return visit
+
+
+@pytest.fixture(scope="session")
+def built():
+    """Parse a page of the book, by name, with no browser."""
+
+    @functools.cache
+    def parse(name):
+        return BeautifulSoup((HTML / f"{name}.html").read_text("utf-8"), "html.parser")
+
+    return parse

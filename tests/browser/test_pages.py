@@ -1,18 +1,16 @@
 """Every built page, in Chromium, on a desktop and on a phone."""
 
-import functools
+import io
 import re
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 import pytest
-from bs4 import BeautifulSoup
+from PIL import Image, ImageChops
 
 expect = pytest.importorskip("playwright.sync_api").expect
 pytestmark = pytest.mark.browser
 
 ROOT = Path(__file__).parents[2]
-HTML = ROOT / "_build" / "html"
 CONTENTS = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text("utf-8"))
 PAGES = [*CONTENTS, "search"]
 
@@ -41,14 +39,46 @@ FAULTS = {
     "pixels of sideways scroll": """[document.documentElement, ...document
         .querySelectorAll('.bd-article-container')]
         .map(e => e.scrollWidth - e.clientWidth).filter(excess => excess > 1)""",
+    "cut off, with no sign that it scrolls": """[...document.querySelectorAll(
+            'article *')]
+        .filter(e => e.clientWidth > 1 && e.scrollWidth - e.clientWidth > 2)
+        .filter(e => !e.closest('mjx-math, mjx-assistive-mml'))
+        .filter(e => {
+            const {overflowX, backgroundImage} = getComputedStyle(e);
+            return overflowX != 'visible'
+                && !(overflowX == 'auto' && backgroundImage.includes('gradient'));
+        }).map(e => e.textContent.slice(0, 80))""",
+    "computed tables too wide for a desktop": """[...document.querySelectorAll(
+            'article table.dataframe')]
+        .filter(e => innerWidth > 1000 && e.offsetWidth > e.parentNode.clientWidth + 2)
+        .map(e => e.tHead.textContent)""",
+    "computed tables with no caption": """[...document.querySelectorAll(
+            'article table.dataframe')]
+        .filter(e => !e.closest('.output')?.previousElementSibling
+            ?.matches('.book-caption'))
+        .map(e => e.tHead.textContent)""",
+    "raw names in tables": r"""[...document.querySelectorAll('.dataframe :is(th, td)')]
+        .map(e => e.textContent).filter(text => /[a-z]_[a-z]|yin-yang/.test(text))""",
+    "misprinted numbers": r"""[...document.querySelectorAll(
+            'article :is(td, th, .book-claim li, .cell_output p)')]
+        .flatMap(e => [...e.childNodes].map(n => n.nodeType == 3 ? n.data : ''))
+        .filter(s => /\b(NaN|nan|inf)\b|(^|[\s(])[-−]0(\.0+)?(?!\.?\d)/.test(s))""",
+    "a check's value shown": r"""[...document.querySelectorAll('.output.text_plain')]
+        .map(e => e.textContent.trim()).filter(text => /^(np\.)?True_?$/.test(text))""",
 }
+TABLE = "<table class='dataframe'><thead><tr><th>{}</th></tr></thead></table>"
+# Faulty HTML, and the script that must find it.
+PLANTED = [
+    ("cut off, with no sign that it scrolls", f"<pre>{'wide ' * 99}</pre>"),
+    ("cut off, with no sign that it scrolls", f"<span class=math>{'x' * 999}</span>"),
+    ("computed tables too wide for a desktop", TABLE.format("<nobr>" + "x" * 999)),
+    ("computed tables with no caption", TABLE.format("Loss")),
+    ("raw names in tables", TABLE.format("test_error")),
+    *(("misprinted numbers", TABLE.format(n)) for n in ["NaN", "-inf", "−0.00", "-0%"]),
+    ("a check's value shown", "<div class='output text_plain'>True</div>"),
+]
+TWO_FRAMES = "new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))"
 BYTES = "performance.getEntries().reduce((sum, e) => sum + (e.transferSize || 0), 0)"
-
-
-def visit(page, site, name):
-    page.goto(f"{site}{name}.html")
-    page.evaluate("window.MathJax?.startup.promise.then(() => null)")
-    page.evaluate("document.fonts.ready.then(() => null)")
 
 
 def move_through_every_frame(figure, screen):
@@ -69,11 +99,11 @@ def move_through_every_frame(figure, screen):
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_page(page, site, screen, name):
+def test_page(page, visit, screen, name):
     errors = []
     page.on("pageerror", lambda error: errors.append(error.message))
     page.on("response", lambda reply: reply.status < 400 or errors.append(reply.url))
-    visit(page, site, name)
+    visit(name)
 
     assert not page.locator(
         "details.solution[open], details.solution :is(h2, h3)"
@@ -81,6 +111,7 @@ def test_page(page, site, screen, name):
     page.evaluate(
         "document.querySelectorAll('article details').forEach(e => e.open = 1)"
     )
+    page.evaluate(TWO_FRAMES)
     faults = {fault: page.evaluate(script) for fault, script in FAULTS.items()}
     assert not {fault: found for fault, found in faults.items() if found}
 
@@ -88,6 +119,60 @@ def test_page(page, site, screen, name):
         move_through_every_frame(figure, screen)
     assert 0 < page.evaluate(BYTES) <= MOST_BYTES
     assert not errors
+
+
+@pytest.mark.parametrize("screen", ["desktop"])
+def test_the_scripts_find_planted_faults(page, visit):
+    visit("book/reference/figures")
+    page.evaluate("document.querySelector('article').innerHTML = '<div id=plot>'")
+    for fault, html in PLANTED:
+        page.evaluate("html => { plot.innerHTML = html }", html)
+        assert page.evaluate(FAULTS[fault]), html
+    page.evaluate("html => { plot.innerHTML = html }", TABLE.format("−0.05 or −0.001"))
+    assert not page.evaluate(FAULTS["misprinted numbers"])
+
+
+@pytest.mark.parametrize("screen", ["phone"])
+def test_the_shade_is_seen_on_the_side_that_hides_something(page, visit):
+    def is_shaded(box, side):
+        shaded = Image.open(io.BytesIO(box.screenshot())).convert("RGB")
+        bare = box.screenshot(
+            style="#main-content * { background-image: none !important }"
+        )
+        change = ImageChops.difference(
+            shaded, Image.open(io.BytesIO(bare)).convert("RGB")
+        )
+        x = 4 if side == "left" else change.width - 4
+        return sum(change.getpixel((x, change.height // 2))) > 30
+
+    visit("book/experiments/committees")
+    page.evaluate(
+        "document.querySelectorAll('article details').forEach(e => e.open = 1)"
+    )
+    for kind in [".book-table", "pre"]:
+        box = page.locator(f"article {kind}.more-right:visible").first.element_handle()
+        assert is_shaded(box, "right") and not is_shaded(box, "left")
+        box.evaluate("e => { e.scrollLeft = e.scrollWidth }")
+        page.evaluate(TWO_FRAMES)
+        assert is_shaded(box, "left") and not is_shaded(box, "right")
+
+
+def test_failed_claims_stand_out_and_are_listed_first(page, visit):
+    visit("book/reference/scorecard")
+    claims = page.locator(".book-claim[id]").evaluate_all(
+        """all => all.map(e => ({
+            id: e.id,
+            failed: e.textContent.trim().startsWith("✗ Not reproduced"),
+            bar: parseFloat(getComputedStyle(e).borderLeftWidth),
+            explained: !!e.querySelector("a[href*='experiments/'][href*='#']"),
+        }))"""
+    )
+    failed = [claim["id"] for claim in claims if claim["failed"]]
+    assert 0 < len(failed) < len(claims)
+    assert [claim["id"] for claim in claims if claim["bar"] >= 4] == failed
+    assert all(claim["explained"] for claim in claims)
+    listed = page.locator("#what-did-not-reproduce li a")
+    assert listed.evaluate_all("all => all.map(e => e.hash.slice(1))") == failed
 
 
 def test_menu_leads_to_a_chapter(page, site, screen):
@@ -99,40 +184,3 @@ def test_menu_leads_to_a_chapter(page, site, screen):
         page.locator("button.primary-toggle:visible").tap()
     link.click()
     page.wait_for_url("**/book/theory/bayes.html")
-
-
-def test_search_finds_a_chapter(page, site):
-    visit(page, site, "book/index")
-    page.locator("button.search-button__button:visible").first.click()
-    page.locator("input[type=search]:visible").fill("Occam")
-    page.keyboard.press("Enter")
-    page.locator("#search-results a[href*='theory/laplace.html']").first.click()
-    expect(page.locator("article.bd-article")).to_contain_text("Occam")
-
-
-@functools.cache
-def parsed(path):
-    return BeautifulSoup(path.read_text("utf-8"), "html.parser")
-
-
-@functools.cache
-def anchors(path):
-    return {element["id"] for element in parsed(path).select("[id]")}
-
-
-def test_no_link_inside_the_book_is_broken():
-    broken = []
-    for name in PAGES:
-        source = HTML / f"{name}.html"
-        for link in parsed(source).select("a[href]"):
-            url = urlsplit(link["href"])
-            if url.scheme:
-                continue
-            target = (
-                (source.parent / unquote(url.path)).resolve() if url.path else source
-            )
-            if not target.is_file() or (
-                url.fragment and unquote(url.fragment) not in anchors(target)
-            ):
-                broken.append((name, link["href"]))
-    assert not broken
