@@ -12,7 +12,7 @@ from docutils import nodes
 from execution import every_page, fold_solutions, run_chapters
 from link_targets import LinkTargets
 from PIL import Image
-from search_index import write_search_index
+from search_index import load_search_index, write_search_index
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
@@ -76,5 +76,6 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.add_transform(LinkTargets)
     app.connect("doctree-read", keep_equations_as_written)
     app.connect("html-page-context", finish_page)
+    app.connect("html-page-context", load_search_index)
     app.connect("build-finished", write_search_index)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

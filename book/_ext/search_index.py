@@ -23,6 +23,7 @@ WEIGHTS = {"book/reference/api": 0.2, "book/coursework/": 0.3, "book/reference/"
 GLOSSARY = "book/reference/glossary"
 TABLES_OF_NAMES = {"book/reference/notation", "book/reference/figures"}
 
+SCRIPT = "passages.js"
 NOT_PROSE = "summary, script, style, .headerlink, div.math, .explorable, .dataframe"
 
 
@@ -54,6 +55,12 @@ class Passage:
     code: str = ""
 
 
+def load_search_index(app: Sphinx, page: str, *event: Any) -> None:
+    """Send the index, which is large, with the search page alone."""
+    if page == "search":
+        app.add_js_file(SCRIPT, loading_method="defer")
+
+
 def write_search_index(app: Sphinx, error: Exception | None) -> None:
     """Index the pages as they were built."""
     if error or app.builder.name != "html":
@@ -63,7 +70,9 @@ def write_search_index(app: Sphinx, error: Exception | None) -> None:
         for name in sorted(app.env.found_docs)
     }
     index = json.dumps([asdict(p) for p in passages(pages)], ensure_ascii=False)
-    Path(app.outdir, "searchindex.js").write_text(f"Search.setIndex({index})", "utf-8")
+    Path(app.outdir, "_static", SCRIPT).write_text(f"Search.setIndex({index})", "utf-8")
+    # Sphinx's own index, which the theme would send with every page.
+    Path(app.outdir, "searchindex.js").write_text("")
 
 
 def passages(pages: dict[str, str]) -> list[Passage]:

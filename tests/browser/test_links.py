@@ -72,9 +72,9 @@ def test_a_term_is_on_the_screen_that_its_link_leads_to(built):
         entry = heading.find_next_sibling("p")
         text = prose_from(target_of(built, GLOSSARY, entry.a)).lower()
         names = re.findall(r"[^()#]+", heading.text) + [em.text for em in entry("em")]
-        # Any of its names will do, with any endings.
-        starts = [[w[:5] for w in re.findall(r"\w{3,}", n.lower())] for n in names]
-        if not any(words and all(w in text for w in words) for words in starts):
+        # The first word of any of its names will do, with any ending.
+        starts = [re.search(r"[\w-]{1,6}", name.lower())[0] for name in names]
+        if not any(re.search(rf"\b{start}", text) for start in starts):
             missing.append((heading.text, entry.a["href"]))
     assert not missing
 

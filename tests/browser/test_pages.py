@@ -145,6 +145,7 @@ def test_the_shade_is_seen_on_the_side_that_hides_something(page, visit):
         x = 4 if side == "left" else change.width - 4
         return sum(change.getpixel((x, change.height // 2))) > 30
 
+    page.set_viewport_size({"width": 280, "height": 667})  # too narrow for Table 3
     visit("book/experiments/committees")
     page.evaluate(
         "document.querySelectorAll('article details').forEach(e => e.open = 1)"
