@@ -45,9 +45,20 @@ PASSAGES = {
 def judge_claims(seed: int = 0) -> list[Claim]:
     """Judge the claims about Fig. 13 and Table 3, and the paper's last paragraph."""
     summary = summarise_committees(table3_committees(seed=seed)).set_index("dataset")
+    return judge_tables(all_committees(seed=seed), summary, seed=seed)
+
+
+def judge_tables(
+    committees: pd.DataFrame, summary: pd.DataFrame, *, seed: int = 0
+) -> list[Claim]:
+    """Judge all the claims from committees that have been scored, with `seed`.
+
+    `committees` comes from `all_committees`. `summary` is `summarise_committees` of
+    `table3_committees`, indexed by data set.
+    """
     others = other_methods(seed=seed).groupby("dataset", sort=False)["test_error"]
     claims = [
-        *judge_curves(all_committees(seed=seed)),
+        *judge_curves(committees),
         _mainly_two_units(paper_sweep(["ionosphere"], seed=seed)),
         *(
             table_entry_claim(
