@@ -28,6 +28,7 @@ from evidence_tutorial.plots.style import BLACK, BLUE, GREY, RED, WIDTH
 
 from ..shared.draws import pooled
 from ..shared.figures import Outputs, evidence_figure, label_sizes, position
+from ..shared.wording import size_in_words
 from .diagnosis import exact_sweep, hat_diagnosis
 from .rare_events import forecast_scores, held_out_forecasts, reliability
 from .study import ACTIVE_SHARE, best_networks, hat_saliency, hat_sweep
@@ -54,7 +55,7 @@ def plot_hat(
     x1, x2 = np.meshgrid(*np.linspace([-1, -1], [1, 1], 100).T)
     logit = mexican_hat_logit(np.column_stack([x1.ravel(), x2.ravel()]))
     ax.contour(x1, x2, logit.reshape(x1.shape), [0], colors=_TRUTH, linestyles="--")
-    ax.set(title=f"{net.n_hidden} hidden units", xlabel="$x_1$", ylabel="$x_2$")
+    ax.set(title=size_in_words(net.n_hidden), xlabel="$x_1$", ylabel="$x_2$")
     return ax
 
 
@@ -176,7 +177,7 @@ def surface_figure(
     ax.xaxis.labelpad = ax.yaxis.labelpad = 8
     ax.view_init(elev=14, azim=-32)
     ax.set_box_aspect((1.2, 1.2, 1), zoom=1.0)
-    figure.suptitle(f"{net.n_hidden} hidden units")
+    figure.suptitle(size_in_words(net.n_hidden))
     figure.legend(loc="outside lower center", ncols=2, markerscale=2)
     return figure
 
@@ -190,7 +191,7 @@ def reliability_figure(table: pd.DataFrame) -> Figure:
         ax.plot([0, 1], [0, 1], color=GREY, linestyle=":")
         ax.vlines(bins["probability"], bins["low"], bins["high"], color=BLUE, lw=1)
         ax.plot(bins["probability"], bins["frequency"], "o-", color=BLUE)
-        ax.set_title(f"{n_hidden} hidden units" if n_hidden else "logistic regression")
+        ax.set_title(size_in_words(n_hidden))
     figure.supxlabel("forecast probability")
     figure.supylabel("observed frequency")
     return figure
