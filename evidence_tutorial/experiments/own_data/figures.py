@@ -87,7 +87,7 @@ def _relevance(table: pd.DataFrame) -> Figure:
     rows = table.set_index("input").loc[shown].reset_index()
     ax = plot_network_alphas(rows, relevant=list(shown), ax=axes_or_new(height=4.2))
     names = [literal(name, 22) for name in shown]
-    ax.set_xticks(range(len(shown)), names, ha="right", rotation_mode="anchor")
+    ax.set_xticks(range(len(shown)), names, rotation=90)  # even a few may be long
     part = f" (the first {len(shown)} of {len(medians)})" * (len(medians) > len(shown))
     ax.set_xlabel(f"columns, from the most relevant{part}")
     return ax.figure.figure
@@ -152,7 +152,9 @@ PICTURES = {
         "committees",
         _committees,
         "The test error of the M networks with the highest evidence, voting together, "
-        "after their Fig. 13. The diamond weighs all of them by their evidence.",
+        "after their Fig. 13. The dotted line averages their separate errors. The "
+        "diamond weighs all the networks by their evidence, and stands at their "
+        "effective number.",
         "The committee's test error, against its number of members.",
     ),
 }

@@ -148,9 +148,10 @@ def _ratios(table: pd.DataFrame, plan: Plan) -> str:
     if undefined := table["r_evidence"].isna().sum():
         text += (
             f" On {undefined} of {len(table)} training sets the restarts found one "
-            "minimum or tied in their errors, which left nothing to choose. An "
-            "average needs three sets that remain."
+            "minimum or tied in their errors, which left nothing to choose."
         )
+    if len(parts) < table["ratio"].nunique():
+        text += " An average at one R needs three sets on which it is defined."
     return text
 
 

@@ -1,6 +1,7 @@
 """`study_table`, from a raw table to its sentences and its files."""
 
 import re
+from itertools import pairwise
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -15,6 +16,7 @@ from sklearn.metrics import log_loss, r2_score
 from evidence_tutorial import Dataset, EvidenceMLPClassifier, EvidenceMLPRegressor
 from evidence_tutorial.experiments import study_table
 from evidence_tutorial.experiments.own_data import split_rows, task_of
+from evidence_tutorial.experiments.own_data.figures import PICTURES, draw
 from evidence_tutorial.experiments.own_data.findings import findings, verdict
 from evidence_tutorial.experiments.own_data.plan import make_plan
 from evidence_tutorial.experiments.own_data.split import prepare
@@ -237,3 +239,15 @@ def test_a_continuous_target_is_scored_as_the_regressor_scores_it():
     words = " ".join(t.get_text() for f in figures.values() for t in f.findobj(Text))
     assert "α and β" in words and "linear regression" in words
     assert "logistic" not in words and "error (%)" not in words
+
+
+@pytest.mark.parametrize("n_columns", [3, 6, 7, 25])
+def test_long_column_names_do_not_overprint(n_columns):
+    names = [f"{i} Flipper Length (mm)" for i in range(n_columns)]
+    table = pd.DataFrame({"input": names, "alpha": np.geomspace(1, 1e6, n_columns)})
+    figure = draw(PICTURES["relevance"], table, continuous=False)
+    figure.draw_without_rendering()
+    boxes = [label.get_window_extent() for label in figure.axes[0].get_xticklabels()]
+    plt.close(figure)
+    assert len(boxes) == min(n_columns, 20)
+    assert all(left.x1 < right.x0 for left, right in pairwise(boxes))
