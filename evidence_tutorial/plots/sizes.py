@@ -48,26 +48,30 @@ def plot_evidence_by_size(model: Any, *, ax: Axes | None = None) -> Axes:
         }
         for net in networks
     )
-    ax = axes_or_new(ax, height=3.6)
+    ax, sizes = axes_or_new(ax, height=3.6), table["size"]
     for k, (prior, nets) in enumerate(table[table["converged"]].groupby("prior")):
         best = nets.groupby("size")["evidence"].max()
         label = f"{_PRIORS.get(prior, prior)} prior"
-        ax.plot(position(best.index), best, label=label, **look(k))
-        points = position(nets["size"]), nets["evidence"], nets["se"]
+        ax.plot(position(best.index, among=sizes), best, label=label, **look(k))
+        points = position(nets["size"], among=sizes), nets["evidence"], nets["se"]
         ax.errorbar(*points, linestyle="", alpha=0.45, **look(k))
     if len(failed := table[~table["converged"]]):
-        crosses = position(failed["size"]), failed["evidence"]
+        crosses = position(failed["size"], among=sizes), failed["evidence"]
         ax.plot(*crosses, "x", color=GREY, label="not converged")
-    label_sizes(ax, table["size"])
+    label_sizes(ax, sizes)
     ax.set_ylabel("log evidence (nats)")
     ax.set_xlabel(SIZE_LABEL if hasattr(networks[0], "classes_") else LINEAR_SIZE_LABEL)
     ax.legend()
     return ax
 
 
-def position(n_hidden: Any) -> Any:
-    """Place logistic regression at 1, as the paper does."""
-    return np.maximum(n_hidden, 1)
+def position(n_hidden: Any, *, among: Any = ()) -> Any:
+    """Place logistic regression at 1, as the paper does, or before a one-unit network.
+
+    `among` holds any other sizes on the same axis.
+    """
+    is_taken = 1 in np.append(n_hidden, among)
+    return np.maximum(n_hidden, 0.5 if is_taken else 1)  # not 0: an axis may be log
 
 
 def label_sizes(ax: Axes, sizes: Iterable[int]) -> None:
@@ -75,5 +79,6 @@ def label_sizes(ax: Axes, sizes: Iterable[int]) -> None:
     sizes = sorted(set(sizes))
     step = 2 if len(sizes) > 9 else 1
     labels = [str(size or "L") if size % step == 0 else "" for size in sizes]
-    ax.set_xticks(position(sizes), labels)
-    ax.set_xlim(position(sizes[0]) - 0.6, position(sizes[-1]) + 0.6)
+    x = position(sizes)
+    ax.set_xticks(x, labels)
+    ax.set_xlim(max(x[0] - 0.6, 0.1), x[-1] + 0.6)

@@ -84,6 +84,17 @@ def test_each_priors_curve_joins_its_best_networks(committee):
     assert [tick.get_text() for tick in ax.get_xticklabels()] == ["L", "2"]
 
 
+def test_logistic_regression_makes_room_for_a_one_unit_network():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(40, 2))
+    y = X[:, 0] + rng.normal(size=40) > 0
+    networks = [EvidenceMLPClassifier(n, random_state=0).fit(X, y) for n in (0, 1)]
+    ax = plots.plot_evidence_by_size(networks)
+    assert [tick.get_text() for tick in ax.get_xticklabels()] == ["L", "1"]
+    assert ax.get_xlim()[0] < ax.get_xticks()[0] < ax.get_xticks()[1] == 1
+    np.testing.assert_allclose(ax.lines[0].get_xdata(), ax.get_xticks())
+
+
 @pytest.mark.parametrize(("output", "event"), [(None, "_yes $^$"), ("No", "No")])
 def test_calibration_agrees_with_scikit_learn(table, committee, output, event):
     X, y = table

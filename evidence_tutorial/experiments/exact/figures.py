@@ -68,7 +68,7 @@ def size_figure(
         bars = 2 * rows.sampled_se
         ax.errorbar(x, rows.sampled, bars, fmt="o-", c=BLACK, label="sampled")
         if len(doubtful := rows[~rows.trusted]):
-            x = position(doubtful.n_hidden)
+            x = position(doubtful.n_hidden, among=rows.n_hidden)
             ax.plot(x, doubtful.exact, "o", c=BLACK, mfc="w", label="unresolved")
 
     height = 2.6 if table.dataset.nunique() > 2 else 3.6
@@ -178,7 +178,7 @@ def _label_sizes(ax: Axes, sizes: pd.Series) -> None:
     ax.set_xscale("log")
     ax.minorticks_off()
     label_sizes(ax, sizes)
-    ax.set_xlim(position(sizes.min()) / 1.2, position(sizes.max()) * 1.2)
+    ax.set_xlim(position(sizes).min() / 1.2, position(sizes).max() * 1.2)
 
 
 def _curves(seed: int, names: Sequence[str] = SHOWN) -> pd.DataFrame:

@@ -60,11 +60,12 @@ def plot_correlations(
     for overall in correlations_across_sizes(table)[measure]:
         ax.axhline(overall, color=BLACK, linewidth=1.2, linestyle="--")
     within = correlations_within_sizes(table)
-    for size, r in zip(within["n_hidden"], within[measure], strict=True):
+    sizes = within["n_hidden"]
+    for size, x, r in zip(sizes, position(sizes), within[measure], strict=True):
         if np.isnan(r):
-            ax.scatter(position(size), 0, color=GREY, marker="x", s=30)
+            ax.scatter(x, 0, color=GREY, marker="x", s=30)
         else:
-            ax.scatter(position(size), r, s=42, **_symbol(size, table))
+            ax.scatter(x, r, s=42, **_symbol(size, table))
     label_sizes(ax, table["n_hidden"])
     ax.set(xlabel="hidden units", ylabel="$r$", ylim=(-1.15, 1.15), yticks=[-1, 0, 1])
     return ax
