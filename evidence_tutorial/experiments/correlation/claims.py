@@ -128,4 +128,7 @@ def _as_good(large: pd.DataFrame) -> Claim:
 
 
 def _interval(values: pd.Series) -> str:
-    return "{} ({} to {})".format(*(number(end, 2) for end in mean_interval(values)))
+    mean, *ends = mean_interval(values)
+    # The rules turn on an end's sign, which two places could hide.
+    low, high = (number(end, 3 if 0 < abs(end) < 0.005 else 2) for end in ends)
+    return f"{number(mean, 2)} ({low} to {high})"

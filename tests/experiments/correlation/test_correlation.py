@@ -13,6 +13,7 @@ from evidence_tutorial.experiments.correlation.study import (
 from evidence_tutorial.experiments.shared.draws import (
     ratio_sweep,
 )
+from evidence_tutorial.experiments.shared.statistics import mean_interval
 from evidence_tutorial.experiments.shared.store import store_mode
 
 
@@ -80,3 +81,12 @@ def test_pooling_can_exclude_zero_where_each_ratio_alone_does_not(mean, ending):
     table = pd.DataFrame({"dataset": "d", "ratio": np.repeat([1, 10, 15, 20], 10)})
     claim = judge_correlations(table.assign(r_evidence=r, r_train_error=r))[0]
     assert claim.verdict == "not reproduced" and claim.note.endswith(ending)
+
+
+def test_an_end_near_zero_shows_its_sign():
+    scatter = np.tile([-0.4, 0.4], 5)
+    r = scatter - mean_interval(scatter)[2] + 0.002
+    table = pd.DataFrame({"dataset": "d", "ratio": np.repeat([1, 10], 10)})
+    both = np.tile(r, 2)
+    claim = judge_correlations(table.assign(r_evidence=both, r_train_error=both))[0]
+    assert claim.verdict == "not reproduced" and claim.ours.endswith(" to 0.002)")
