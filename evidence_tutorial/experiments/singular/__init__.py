@@ -2,12 +2,10 @@
 
 from .figures import OUTPUTS, growth_figure, posterior_figure, width_figure
 from .one_unit import INPUTS, occam_factors, occam_growth
-from .study import (
-    WIDTHS, limit_by_laplace, limit_features, limit_sweep, wide_networks, width_sweep,
-)
+from .study import limit_features, limit_sweep, wide_networks, width_sweep
 
 __all__ = [
-    "INPUTS", "OUTPUTS", "WIDTHS", "growth_figure", "limit_by_laplace",
-    "limit_features", "limit_sweep", "occam_factors", "occam_growth",
-    "posterior_figure", "wide_networks", "width_figure", "width_sweep",
+    "INPUTS", "OUTPUTS", "growth_figure", "limit_features", "limit_sweep",
+    "occam_factors", "occam_growth", "posterior_figure", "wide_networks",
+    "width_figure", "width_sweep",
 ]

@@ -8,13 +8,13 @@ from .figures import (
     OUTPUTS, candidates_figure, contest_figure, cost_figure, excess_figure,
     paired_figure,
 )
-from .sets import contest_sets, table_splits, training_sets
+from .sets import table_splits, training_sets
 from .study import PREDICTORS, alpha_choices, restart_scores, size_costs, size_scores
 
 __all__ = [
     "CRITERIA", "NAMES", "OUTPUTS", "PREDICTORS", "SET", "alpha_choices",
     "candidates_figure", "choose", "compare", "conditional_log_likelihood", "contest",
-    "contest_figure", "contest_sets", "cost_figure", "excess_figure", "paired_figure",
-    "restart_scores", "size_costs", "size_scores", "summarise", "table_splits",
-    "training_sets", "useful_from",
+    "contest_figure", "cost_figure", "excess_figure", "paired_figure", "restart_scores",
+    "size_costs", "size_scores", "summarise", "table_splits", "training_sets",
+    "useful_from",
 ]
