@@ -56,6 +56,7 @@ def size_figure(
     """
 
     def draw(rows: pd.DataFrame, ax: Axes) -> None:
+        rows = rows.sort_values("n_hidden")
         _label_sizes(ax, rows.n_hidden)
         logistic, networks = rows[rows.n_hidden == 0], rows[rows.n_hidden > 0]
         if len(logistic) and is_off_scale(logistic.exact, networks[MODERN]):

@@ -19,7 +19,7 @@ def data():
 
 
 @pytest.fixture(scope="module")
-def table(data, own_cache):
+def table(data, empty_cache):
     return exact.size_audit([data], sizes=(0, 2))
 
 
@@ -101,6 +101,16 @@ def test_the_ratio_sets_the_number_of_rows_and_the_figure_shows_the_errors():
     figure = plots.ratio_figure(table)
     drawn = figure.axes[1].lines[0].get_ydata()
     assert_allclose(drawn, exact.errors(table)[exact.FREE_BIASES])
+    plt.close(figure)
+
+
+def test_logistic_regression_and_one_unit_stand_apart_and_in_order(table):
+    rows = table.iloc[[-1, -1, -1]].assign(n_hidden=[4, 0, 1])
+    figure = plots.size_figure(rows)
+    ax = figure.axes[0]
+    ticks = {tick.get_text(): tick.get_position()[0] for tick in ax.get_xticklabels()}
+    assert list(ticks) == ["L", "1", "4"] and ticks["L"] < ticks["1"]
+    assert list(ax.lines[0].get_xdata()) == list(ticks.values())
     plt.close(figure)
 
 
