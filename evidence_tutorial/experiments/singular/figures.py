@@ -61,7 +61,8 @@ def width_figure(table: pd.DataFrame) -> Figure:
     for column, (name, rows) in enumerate(sets):
         top, bottom = axes[column], axes[len(sets) + column]
         finite, limit = rows.iloc[:-1], rows.iloc[-1]
-        width, doubtful = finite["n_hidden"], finite[~finite["resolved"]]
+        width = finite["n_hidden"].clip(lower=0.5)  # 0 has no place on a log scale
+        warned = ~finite["resolved"]
         reach = 2 * limit["sampled_se"]
         top.axhspan(limit["sampled"] - reach, limit["sampled"] + reach, color="0.88")
         label = "Gaussian process" + ("" if limit["resolved"] else " (unresolved)")
@@ -69,14 +70,14 @@ def width_figure(table: pd.DataFrame) -> Figure:
         top.errorbar(
             width, finite["sampled"], 2 * finite["sampled_se"], fmt="o-", color=BLACK
         )
-        top.plot(doubtful["n_hidden"], doubtful["sampled"], "o", c=BLACK, mfc="white")
+        top.plot(width[warned], finite["sampled"][warned], "o", c=BLACK, mfc="white")
         top.set_title(title(str(name)))
 
         bottom.plot(width, finite["sampled"], "-", color=BLACK, label="sampled")
         for i, formula in enumerate(study.FORMULAS):
             bottom.plot(width, finite[formula], label=formula, **look(i))
         bottom.set_xscale("log", base=2)
-        bottom.set_xticks(width, [f"{h:g}" for h in width])
+        bottom.set_xticks(width, [f"{h:g}" for h in finite["n_hidden"]])
     figure.supxlabel("hidden units $N_h$")
     figure.supylabel("log evidence (nats)")
     return legend_above(figure)

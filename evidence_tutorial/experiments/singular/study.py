@@ -101,7 +101,10 @@ def limit_sweep(
 def width_sweep(
     data: Dataset, *, widths: Sequence[int] = WIDTHS, seed: int = 0
 ) -> pd.DataFrame:
-    """Find the evidence of two classes at each width, and in the limit.
+    """Find the evidence at each width, and in the limit.
+
+    Width 0 is logistic regression on the inputs, with α = 1. With three or more
+    classes, the limit has an independent Gaussian process for each logit.
 
     Returns
     -------
@@ -111,14 +114,13 @@ def width_sweep(
         if the sampler warned; and each of the `FORMULAS`, at the best of three
         restarts. In the limit there is one peak and one curvature, so they agree.
     """
-    if data.n_classes != 2 or min(widths, default=0) < 1:
-        raise ValueError(
-            "The sweep needs two classes and at least one hidden unit, not "
-            f"{data.n_classes} classes and widths {list(widths)}."
-        )
+    if min(widths, default=-1) < 0:
+        raise ValueError(f"Give one or more widths, none negative, not {list(widths)}.")
     widths = sorted(set(widths))
     networks = [
         {"n_hidden": h, "prior": "layer", "alpha": (1.0, h / OUTPUT_WIDTH**2)}
+        if h
+        else {"n_hidden": 0, "prior": "single", "alpha": 1.0}
         for h in widths
     ]
     shared = _EFFORT | {"random_state": seed}

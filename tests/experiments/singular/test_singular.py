@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
-from scipy.special import expit, k0e, log_expit, logsumexp
+from scipy.special import expit, k0e, log_expit, log_softmax, logsumexp
 
 from evidence_tutorial import load_dataset
 from evidence_tutorial.estimators.sampled import UnreliableEvidenceWarning
@@ -114,6 +114,24 @@ def test_unresolved_cases_are_marked_in_the_figure():
     assert "unresolved" in figure.legends[0].get_texts()[0].get_text()
 
 
-def test_more_than_two_classes_are_refused():
-    with pytest.raises(ValueError, match="two classes"):
-        singular.width_sweep(load_dataset("neal"))
+def test_three_classes_and_no_hidden_units_match_draws_from_the_prior():
+    data, rng = load_dataset("neal", n_train=6), np.random.default_rng(0)
+    assert set(data.y_train) == {0, 1, 2}
+    X, n_draws = stats.zscore(data.X_train), 200_000
+    limit = np.linalg.cholesky(16 * study.unit_covariance(X))
+    expected = []
+    for features in X, limit:
+        w = rng.normal(size=(n_draws, 3, features.shape[1]))
+        logits = w @ features.T + rng.normal(0, 3, (n_draws, 3, 1))
+        fits = log_softmax(logits, axis=1)[:, data.y_train, range(6)].sum(axis=1)
+        expected.append(logsumexp(fits) - np.log(n_draws))
+    table = singular.width_sweep(data, widths=[0])
+    assert_allclose(table["sampled"], expected, atol=0.3)
+    ticks = singular.width_figure(table).axes[1].get_xticklabels()
+    assert [tick.get_text() for tick in ticks] == ["0"]
+
+
+@pytest.mark.parametrize("widths", [[], [2, -1]])
+def test_impossible_widths_are_refused(widths):
+    with pytest.raises(ValueError, match="none negative"):
+        singular.width_sweep(FEW, widths=widths)
