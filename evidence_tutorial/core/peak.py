@@ -81,6 +81,8 @@ def find_peak(
             SHARP_SPREAD * first_weights, alpha, SHARP_TOLERANCE
         )
         other = yield from _climb(descent, sharp, -np.inf)
+        if other.score > best.score and np.sum(~prior.is_output) > 1:
+            other = yield from _tell_inputs_apart(descent, other)
         best = max(best, other, key=lambda rung: rung.score)
     end = yield from descent.minimise(
         best.minimum, best.minimum.alpha, recipe.tolerance
@@ -137,6 +139,19 @@ def constant_evidence(problem: Problem) -> float:
     )
     task = Descent(problem).minimise(np.zeros(network.n_weights), np.ones(1), TOLERANCE)
     return judge(problem, *side_by_side([task], problem.error_terms)).score
+
+
+def _tell_inputs_apart(descent: Descent, tied: Rung) -> Task[Rung]:
+    """Share the inputs' prior variance by Eq. 9: a sharp start gave them all one α."""
+    problem, old = descent.problem, tied.minimum
+    eq_9, is_input = (
+        Reestimation(problem.prior, problem.recipe),
+        ~problem.prior.is_output,
+    )
+    proposal = eq_9.alpha(tied.gamma, old.point.w, old.alpha)
+    shared = eq_9.bound(old.alpha * proposal * np.mean(1 / proposal[is_input]))
+    alpha = np.where(is_input, shared, old.alpha)
+    return judge(problem, (yield from descent.minimise(old, alpha, TOLERANCE)))
 
 
 def _climb(descent: Descent, start: Minimum, constant: float) -> Task[Rung]:

@@ -75,6 +75,17 @@ def test_ard_still_finds_one_strong_column_among_them():
     assert net.score(X[60:], y[60:]) > 0.85
 
 
+def test_ard_ranks_the_columns_of_a_small_noisy_table():
+    """Here a sharp start, which gives every input one α, often has the best score."""
+    firsts = []
+    for seed in range(8):
+        data = load_dataset("diabetes", n_train=120, noise_inputs=2, seed=seed)
+        net = EvidenceMLPClassifier(3, prior="ard").fit(data.X_train, data.y_train)
+        assert net.relevance_.max() > 2 * net.relevance_.min()
+        firsts.append(data.feature_names[net.relevance_.argmax()])
+    assert firsts.count("glu") > 4  # as for any method: glucose is the best predictor
+
+
 @pytest.mark.parametrize("n_hidden", [0, 3])
 @pytest.mark.parametrize("alpha", [1e-8, 1e-4, 1, 1e6])
 def test_the_starting_alpha_hardly_matters(n_hidden, alpha):
