@@ -5,6 +5,7 @@ addEventListener("DOMContentLoaded", async () => {
   const BOXES = ".math, pre, .book-table, .pst-scrollable-table-container, .text_html";
   const SLACK_PX = 2; // an italic letter may overhang its box
   const SMALLEST_SCALE = 0.75;
+  const SHORT_FORMULA_PX = 200;
 
   // An equation that is a little too wide is set smaller, so that it stays whole.
   function fitEquations() {
@@ -22,6 +23,19 @@ addEventListener("DOMContentLoaded", async () => {
     box.classList.toggle("more-left", box.scrollLeft > SLACK_PX);
     box.classList.toggle("more-right", hidden - box.scrollLeft > SLACK_PX);
     if (hidden > SLACK_PX) box.tabIndex = 0; // so that the arrow keys scroll it
+  }
+
+  // A line may break after a formula, and would then start with a comma or a full stop.
+  function keepPunctuation() {
+    const formulas = [...document.querySelectorAll("article span.math")];
+    for (const formula of formulas.filter((each) => each.offsetWidth < SHORT_FORMULA_PX)) {
+      const stop = formula.nextSibling;
+      if (!/^[,.;:)?]/.test(stop?.nodeValue ?? "")) continue;
+      stop.splitText(1);
+      const both = Object.assign(document.createElement("span"), { className: "unbroken" });
+      formula.before(both);
+      both.append(formula, stop);
+    }
   }
 
   function unfoldTarget() {
@@ -44,6 +58,7 @@ addEventListener("DOMContentLoaded", async () => {
   await new Promise((loaded) => addEventListener("load", loaded));
   await window.MathJax?.startup?.promise;
   await document.fonts.ready;
+  keepPunctuation();
   fitEquations();
   addEventListener("resize", fitEquations);
   const target = unfoldTarget();

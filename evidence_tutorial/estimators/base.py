@@ -62,11 +62,9 @@ class TableEstimator(BaseEstimator, ABC):
         if hasattr(self, "relevance_"):
             shares = pd.Series(self.feature_importances_, encoding.names)
             ranked = shares.nlargest(10).to_string(float_format="{:.2f}".format)
-            n_columns = self.n_features_in_
-            n_used = len(getattr(self, "inputs_", shares))
-            parts += [
-                f"Most relevant inputs ({n_used} of {n_columns} in use):\n{ranked}"
-            ]
+            n_kept = len(getattr(self, "inputs_", shares))
+            kept = f" ({n_kept} of {len(shares)} in use)" * (n_kept < len(shares))
+            parts += [f"Most relevant inputs{kept}:\n{ranked}"]
         return "\n\n".join([*parts, encoding.summary()])
 
     @abstractmethod

@@ -96,7 +96,7 @@ def input_maps(
         )
         for k in range(data.n_classes):
             x, y = data.X_train[data.y_train == k, :2].T
-            ax.scatter(x, y, s=9 / zoom, lw=0, **look(k))
+            ax.scatter(x, y, s=9 / zoom, ec=BLACK, lw=0.25 / zoom, **look(k))
         if contours:
             ax.contour(x1, x2, values, contours, colors=BLACK, linewidths=0.9)
         ax.set(title=title, xlabel=data.feature_names[0], ylabel=data.feature_names[1])
@@ -126,5 +126,5 @@ def matrix_figure(matrices: Mapping[str, NDArray[Any]], *, edges: list[int]) -> 
         ticks = [0, *edges]
         ax.set(title=title, xlabel="weight", xticks=ticks, yticks=ticks)
     axes[0].set_ylabel("weight")
-    figure.colorbar(image, ax=axes, label="entry", shrink=0.85, format="%g")
+    figure.colorbar(image, ax=axes, label="entry", shrink=0.85, format="{x:g}")
     return figure

@@ -48,6 +48,8 @@ FAULTS = {
             return overflowX != 'visible'
                 && !(overflowX == 'auto' && backgroundImage.includes('gradient'));
         }).map(e => e.textContent.slice(0, 80))""",
+    "short formulas that scroll": """[...document.querySelectorAll('span.more-right')]
+        .filter(e => e.offsetWidth < 100).map(e => e.textContent)""",
     "computed tables too wide for a desktop": """[...document.querySelectorAll(
             'article table.dataframe')]
         .filter(e => innerWidth > 1000 && e.offsetWidth > e.parentNode.clientWidth + 2)
@@ -72,6 +74,7 @@ PLANTED = [
     ("cut off, with no sign that it scrolls", f"<pre>{'wide ' * 99}</pre>"),
     ("cut off, with no sign that it scrolls", f"<span class=math>{'x' * 999}</span>"),
     ("computed tables too wide for a desktop", TABLE.format("<nobr>" + "x" * 999)),
+    ("short formulas that scroll", "<span class='math more-right'>t</span>"),
     ("computed tables with no caption", TABLE.format("Loss")),
     ("raw names in tables", TABLE.format("test_error")),
     *(("misprinted numbers", TABLE.format(n)) for n in ["NaN", "-inf", "−0.00", "-0%"]),
