@@ -2,7 +2,7 @@
 "use strict";
 
 addEventListener("DOMContentLoaded", async () => {
-  const BOXES = ".math, pre, .book-table, .pst-scrollable-table-container, .text_html";
+  const BOXES = ".math:not(.short), pre, .book-table, .pst-scrollable-table-container, .text_html";
   const SLACK_PX = 2; // an italic letter may overhang its box
   const SMALLEST_SCALE = 0.75;
   const SHORT_FORMULA_PX = 200;
@@ -25,10 +25,12 @@ addEventListener("DOMContentLoaded", async () => {
     if (hidden > SLACK_PX) box.tabIndex = 0; // so that the arrow keys scroll it
   }
 
-  // A line may break after a formula, and would then start with a comma or a full stop.
-  function keepPunctuation() {
+  // A short formula need not scroll, even if an accent overhangs it, and a comma or a
+  // full stop after it should not start a line.
+  function setShortFormulas() {
     const formulas = [...document.querySelectorAll("article span.math")];
     for (const formula of formulas.filter((each) => each.offsetWidth < SHORT_FORMULA_PX)) {
+      formula.classList.add("short");
       const stop = formula.nextSibling;
       if (!/^[,.;:)?]/.test(stop?.nodeValue ?? "")) continue;
       stop.splitText(1);
@@ -58,7 +60,7 @@ addEventListener("DOMContentLoaded", async () => {
   await new Promise((loaded) => addEventListener("load", loaded));
   await window.MathJax?.startup?.promise;
   await document.fonts.ready;
-  keepPunctuation();
+  setShortFormulas();
   fitEquations();
   addEventListener("resize", fitEquations);
   const target = unfoldTarget();
