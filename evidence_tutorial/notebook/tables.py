@@ -57,10 +57,18 @@ def show_table(
         (name, _cells(column, name=name, digits=by_column.get(name, 2)))
         for name, column in table.items()
     ]
-    head = "".join(_tag("th", words.get(name, name)) for name, _ in columns)
+    # Words line up on the left, and numbers on the right.
+    are_words = [True] * n_labels + [_holds_words(c) for _, c in table.items()]
+    head = "".join(
+        _tag("th", words.get(name, name), is_words)
+        for (name, _), is_words in zip(columns, are_words, strict=True)
+    )
     body = "".join(
         "<tr>"
-        + "".join(_tag("th" if i < n_labels else "td", c) for i, c in enumerate(row))
+        + "".join(
+            _tag("th" if i < n_labels else "td", cell, are_words[i])
+            for i, cell in enumerate(row)
+        )
         + "</tr>"
         for row in zip(*(cells for _, cells in columns), strict=True)
     )
@@ -99,5 +107,10 @@ def _cell(value: Any, digits: Digits) -> str:
     return str(value)
 
 
-def _tag(name: str, text: object) -> str:
-    return f"<{name}>{html.escape(str(text))}</{name}>"
+def _holds_words(column: pd.Series) -> bool:
+    return all(isinstance(v, str) and v[:1].isalpha() for v in column.dropna())
+
+
+def _tag(name: str, text: object, is_words: bool) -> str:
+    style = ' style="text-align: left"' * is_words
+    return f"<{name}{style}>{html.escape(str(text))}</{name}>"

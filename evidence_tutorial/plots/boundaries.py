@@ -101,7 +101,8 @@ def boundary_figure(model: Any, data: Dataset, *, title: str = "") -> Figure:
     ax = plot_boundary(model, data)
     ax.set_title(title)
     keys = _keys([f"class {literal(name)}" for name in data.class_names])
-    keys.append(Line2D([], [], label="hidden unit", **_UNIT))
+    if _has_hidden_units(model):
+        keys.append(Line2D([], [], label="hidden unit", **_UNIT))
     figure = ax.figure.figure
     figure.legend(
         handles=keys, loc="outside lower center", ncols=min(len(keys), 5), **_COMPACT
@@ -134,13 +135,17 @@ def plot_boundary(
     proba[..., model.classes_] = model.predict_proba(rows).reshape(*x1.shape, -1)
     ax = axes_or_new(ax, height=4.8)
     _draw_classes(ax, x1, x2, proba, scales, data.y_train, class_looks(data.n_classes))
-    if lines and len(getattr(model, "coefs_", ())) > 1:
+    if lines and _has_hidden_units(model):
         drive = model.scaler_.transform(rows) @ model.coefs_[0] + model.intercepts_[0]
         for unit in drive.T:
             _zero_contour(ax, x1, x2, unit.reshape(x1.shape), _UNIT)
     scales[0].label(ax.xaxis)
     scales[1].label(ax.yaxis)
     return ax
+
+
+def _has_hidden_units(model: Any) -> bool:
+    return len(getattr(model, "coefs_", ())) > 1
 
 
 def _leading(model: Any, slicer: Slicer) -> list[Any]:
