@@ -144,10 +144,8 @@ def constant_evidence(problem: Problem) -> float:
 def _tell_inputs_apart(descent: Descent, tied: Rung) -> Task[Rung]:
     """Share the inputs' prior variance by Eq. 9: a sharp start gave them all one α."""
     problem, old = descent.problem, tied.minimum
-    eq_9, is_input = (
-        Reestimation(problem.prior, problem.recipe),
-        ~problem.prior.is_output,
-    )
+    eq_9 = Reestimation(problem.prior, problem.recipe)
+    is_input = ~problem.prior.is_output
     proposal = eq_9.alpha(tied.gamma, old.point.w, old.alpha)
     shared = eq_9.bound(old.alpha * proposal * np.mean(1 / proposal[is_input]))
     alpha = np.where(is_input, shared, old.alpha)
