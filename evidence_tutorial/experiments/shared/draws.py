@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from evidence_tutorial import Recipe
 from evidence_tutorial.core.network import Network
 from evidence_tutorial.datasets import Dataset, load_dataset
+from evidence_tutorial.datasets.generators import GENERATORS
 
 from .claims import N_TRAINING_SETS
 from .ensembles import N_NETWORKS, Ensemble, Training, train_ensembles
@@ -70,7 +71,7 @@ def draw_training_sets(
     n_hidden : int
         With the data's shape, this fixes W.
     ratios : sequence of float
-        One that a `Dataset` has too few rows for, or that leaves no room for every
+        One that the source has too few rows for, or that leaves no room for every
         class, is left out with a warning. If none is left, that is an error.
     n_sets : int
     noise_inputs : int
@@ -91,6 +92,7 @@ def draw_training_sets(
     load = partial(load_dataset, n_test=n_test, noise_inputs=noise_inputs)
     whole = load(source) if isinstance(source, str) else source
     n_weights = count_weights(whole, n_hidden=n_hidden)
+    is_endless = isinstance(source, str) and source in GENERATORS
     strata = whole.y_train if whole.n_classes else np.zeros(len(whole.y_train))
     classes = np.unique(strata).tolist() if whole.n_classes else []
 
@@ -105,7 +107,7 @@ def draw_training_sets(
     def obstacle(ratio: float) -> str:
         n_train = round(ratio * n_weights)
         needs = f"R = {ratio} needs {n_train} training rows for {n_weights} weights"
-        if whole is source and n_train > len(strata):
+        if not is_endless and n_train > len(strata):
             return f"{needs}, but {whole.name!r} has {len(strata)}."
         if n_train < min_per_class * len(classes):
             return f"{needs}, too few for {min_per_class} of each class."

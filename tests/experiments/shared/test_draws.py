@@ -92,3 +92,9 @@ def test_a_separate_seed_leaves_the_rows_alone():
     assert np.array_equal(usual.data.X_train, other.data.X_train)
     assert usual.seed != other.seed
     assert len(other.data.y_test) == 7
+
+
+def test_a_named_table_leaves_out_the_ratios_that_it_is_too_short_for():
+    with pytest.warns(UserWarning, match="R = 20 needs 260 training rows.*has 250"):
+        draws = draw_training_sets("ripley", n_hidden=3, ratios=[2, 20], n_sets=1)
+    assert [len(draw.data.y_train) for draw in draws] == [26]
