@@ -1,6 +1,7 @@
 """Say in plain sentences what the studies of one table found, and how surely."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from ..generalisation.study import correlations_across_sizes
 from ..shared.ensembles import N_NETWORKS
 from ..shared.own_table import OwnTable
 from ..shared.statistics import binomial_interval, mean_interval
-from ..shared.wording import listed, number
+from ..shared.wording import listed, number, size_in_words
 from .plan import Plan
 from .split import Split
 from .study import N_MEMBERS
@@ -213,6 +214,5 @@ def _with_interval(estimate: Iterable[float], digits: int) -> str:
     return f"{mean} ({low} to {high})"
 
 
-def _model(n_hidden: object, data: OwnTable) -> str:
-    linear = "linear regression" if data.continuous else "logistic regression"
-    return f"{n_hidden} hidden units" if n_hidden else linear
+def _model(n_hidden: Any, data: OwnTable) -> str:
+    return size_in_words(n_hidden, continuous=data.continuous)

@@ -26,8 +26,8 @@ def listed(names: Iterable[object], *, empty: str = "none") -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def size_in_words(n_hidden: int) -> str:
-    """Write "3 hidden units", or "logistic regression" if there are none."""
+def size_in_words(n_hidden: int, *, continuous: bool = False) -> str:
+    """Write "3 hidden units", or name the linear model if there are none."""
     if n_hidden == 0:
-        return "logistic regression"
+        return "linear regression" if continuous else "logistic regression"
     return f"{n_hidden} hidden unit{'' if n_hidden == 1 else 's'}"
