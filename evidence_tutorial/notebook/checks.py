@@ -1,12 +1,15 @@
-"""Checks on results: an error in the tests and the build, and a note for a reader."""
+"""Checks that give a reader a note, where an error would end the run."""
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from evidence_tutorial import Recipe
+from evidence_tutorial.experiments.shared.wording import listed
 from evidence_tutorial.notebook.prose import as_text, say
 
 _MOST_VALUES = 8
@@ -56,6 +59,30 @@ def expect(holds: Any, statement: str, *, got: Any) -> Outcome:
         raise AssertionError(" ".join(report.split()))
     say(f"> **Note.** {as_text(report)} A changed setting can do that.")
     return Outcome(False)
+
+
+def assuming(recipe: Recipe, **choices: Any) -> Recipe:
+    """Hold a recipe to the choices that a chapter's hand-written formulas assume.
+
+    Parameters
+    ----------
+    recipe : Recipe
+        As the reader left it.
+    **choices
+        Fields of `Recipe`. A note names those that had to be put back.
+
+    Returns
+    -------
+    Recipe
+    """
+    if undone := [
+        f"`{k}={v!r}`" for k, v in choices.items() if getattr(recipe, k) != v
+    ]:
+        say(f"""
+            > **Note.** The formulas that this chapter writes by hand assume
+            > {listed(undone)}, so that is what it will use. Your other choices stand.
+        """)
+    return replace(recipe, **choices)
 
 
 def _describe(got: Any) -> str:

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 from IPython.core.formatters import DisplayFormatter
 
-from evidence_tutorial.notebook import by_sign, expect, listed, number
+from evidence_tutorial import Recipe
+from evidence_tutorial.notebook import assuming, by_sign, expect, listed, number
 
 
 def test_a_true_statement_shows_nothing(shown):
@@ -38,6 +39,15 @@ def test_a_false_statement_is_an_error_in_a_strict_run(monkeypatch):
     monkeypatch.setenv("EVIDENCE_TUTORIAL_STRICT", "1")
     with pytest.raises(AssertionError, match="the cubic wins, but this run gave 5"):
         expect(False, "the cubic wins", got=5)
+
+
+def test_a_recipe_is_held_to_what_the_formulas_assume(shown, rendered):
+    assumed = {"symmetry": "full", "free_biases": False}
+    assert assuming(Recipe(**assumed), **assumed) == Recipe(**assumed) and not shown
+
+    changed = Recipe(symmetry="none", free_biases=False, omega=10)
+    assert assuming(changed, **assumed) == Recipe(omega=10, **assumed)
+    assert [code.text for code in rendered().blockquote("code")] == ["symmetry='full'"]
 
 
 def test_numbers_and_names_as_they_stand_in_a_sentence():
