@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import itertools
 import re
 from pathlib import Path
 
@@ -119,6 +120,13 @@ def test_figures_have_a_caption_and_alt_text(path):
         assert given["alt"] != given["caption"]
     assert "plt.show(" not in text(path)
     assert "![](" not in text(path)
+
+
+@each(PAGES)
+def test_written_tables_have_a_caption(path):
+    for before, paragraph in itertools.pairwise(text(path).split("\n\n")):
+        if re.search(r"^\|[-:|]+\|$", paragraph, flags=re.MULTILINE):
+            assert before.startswith("**Table.** "), paragraph
 
 
 @each(CHAPTERS)
