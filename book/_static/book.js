@@ -40,6 +40,13 @@ addEventListener("DOMContentLoaded", async () => {
     }
   }
 
+  // Code may wrap at a hyphen, but a command's option would then read as another.
+  function keepOptionsWhole() {
+    for (const word of document.querySelectorAll("article span.pre")) {
+      if (word.textContent.startsWith("--")) word.style.whiteSpace = "nowrap";
+    }
+  }
+
   function unfoldTarget() {
     const target = document.querySelector("article :target");
     for (let fold = target; (fold = fold?.parentElement.closest("details")); ) fold.open = true;
@@ -61,6 +68,7 @@ addEventListener("DOMContentLoaded", async () => {
   await window.MathJax?.startup?.promise;
   await document.fonts.ready;
   setShortFormulas();
+  keepOptionsWhole();
   fitEquations();
   addEventListener("resize", fitEquations);
   const target = unfoldTarget();

@@ -50,6 +50,9 @@ FAULTS = {
         }).map(e => e.textContent.slice(0, 80))""",
     "short formulas that scroll": """[...document.querySelectorAll('span.more-right')]
         .filter(e => e.offsetWidth < 100).map(e => e.textContent)""",
+    "options broken at a hyphen": """[...document.querySelectorAll('article span.pre')]
+        .filter(e => e.textContent.startsWith('--') && e.getClientRects().length > 1)
+        .map(e => e.textContent)""",
     "computed tables too wide for a desktop": """[...document.querySelectorAll(
             'article table.dataframe')]
         .filter(e => innerWidth > 1000 && e.offsetWidth > e.parentNode.clientWidth + 2)
@@ -75,6 +78,7 @@ PLANTED = [
     ("cut off, with no sign that it scrolls", f"<span class=math>{'x' * 999}</span>"),
     ("computed tables too wide for a desktop", TABLE.format("<nobr>" + "x" * 999)),
     ("short formulas that scroll", "<span class='math more-right'>t</span>"),
+    ("options broken at a hyphen", "<span class=pre>--<br>retrain</span>"),
     ("computed tables with no caption", TABLE.format("Loss")),
     ("raw names in tables", TABLE.format("test_error")),
     *(("misprinted numbers", TABLE.format(n)) for n in ["NaN", "-inf", "−0.00", "-0%"]),
