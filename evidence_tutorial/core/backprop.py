@@ -8,6 +8,9 @@ import numpy as np
 from . import Array
 from .network import Network
 
+# Work goes in batches, so that no intermediate array is much larger than this.
+BATCH_ELEMENTS = 250_000
+
 
 class Pass:
     """A forward pass of weights, (..., W), over inputs, (D + 1, N).
@@ -65,8 +68,7 @@ class Pass:
         both_sides = send_back(layer, one_side.swapaxes(-2, -3)) * slope
         cross = _block(one_side, self.features, self.inputs)
         hidden = _block(both_sides, self.inputs, self.inputs)
-        top, bottom = [hidden, cross.mT], [cross, output]
-        return np.concatenate([np.concatenate(top, -1), np.concatenate(bottom, -1)], -2)
+        return np.block([[hidden, cross.mT], [cross, output]])
 
     def add_second_order(self, matrix: Array, signal: Array) -> Array:
         """Return `matrix`, (..., W, W), plus Σ_rows Σ_k s_k ∇∇a_k."""
@@ -85,6 +87,12 @@ class Pass:
             total[..., out, into] += across[..., j, :, :]
             total[..., into, out] = total[..., out, into].mT
         return total
+
+
+def batches(length: int, width: int, least: int = 16) -> list[slice]:
+    """Cut `length` items, which need `width` numbers each, into batches."""
+    size = max(least, BATCH_ELEMENTS // width)
+    return [slice(start, start + size) for start in range(0, length, size)]
 
 
 def send_back(outgoing: Array, signal: Array) -> Array:

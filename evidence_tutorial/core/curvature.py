@@ -1,7 +1,7 @@
 """Ways to make a Gaussian out of a Hessian that may have negative eigenvalues.
 
-Matrices here leave out the rows and columns of free biases, so they are V by V, where V
-counts the weights that have a prior. `Recipe` describes each rule.
+A leaves out the rows and columns of free biases, so it is V by V, where V counts the
+weights that have a prior. `Recipe` describes each rule.
 """
 
 from typing import NamedTuple
@@ -13,26 +13,24 @@ from . import Array, equations
 from .hessian import Expansion
 from .priors import Prior
 
-CURVATURES = ("clipped", "gauss-newton", "exact", "halfway", "positive")
-
 
 class Width(NamedTuple):
-    """A posterior's precision A and `covariance`, (V, V), with ln |A| and γ, (K,)."""
+    """A Gaussian's A, (V, V), and covariance, (W, W), with Eq. 5 and γ, (K,)."""
 
     A: Array
     covariance: Array
-    log_det: float
+    log_occam: float
     gamma: Array
 
 
 def data_curvature(rule: str, local: Expansion, prior: Prior) -> Array:
     """Return what stands for ∇∇G under a rule, of shape (V, V)."""
-    if rule == "gauss-newton":
-        return prior.counted_block(local.gauss_newton)
+    matrix = local.gauss_newton if rule == "gauss-newton" else local.hessian
     if rule == "halfway":
-        return prior.counted_block(local.gauss_newton + local.hessian) / 2
-    exact = prior.counted_block(local.hessian)
-    return clip_eigenvalues(exact) if rule == "clipped" else exact
+        matrix = (matrix + local.gauss_newton) / 2
+    if not prior.bias_precision:
+        matrix = matrix[np.ix_(prior.counted, prior.counted)]
+    return clip_eigenvalues(matrix) if rule == "clipped" else matrix
 
 
 def clip_eigenvalues(matrix: Array) -> Array:
@@ -44,12 +42,12 @@ def clip_eigenvalues(matrix: Array) -> Array:
 def width(
     curvature: Array, prior: Prior, alpha: Array, threshold: float | None = None
 ) -> Width:
-    """Apply Eqs. 7 and 8 to a `data_curvature`, for precisions of shape (K,).
+    """Apply Eqs. 5, 7 and 8 to a `data_curvature`, for precisions of shape (K,).
 
     With a `threshold`, only the directions whose eigenvalue is above it count.
     Otherwise the curvature is clipped, if A would not be positive definite.
     """
-    decay = prior.counted_alpha(alpha), prior.counted_groups
+    decay = prior.all_alpha(alpha), prior.all_groups[:, prior.counted]
     A = equations.cost_hessian(curvature, *decay)
     factor, is_indefinite = lapack.dpotrf(A, lower=True)
     if threshold is not None:
@@ -70,4 +68,7 @@ def width(
     covariance = root.T @ root
     gamma = equations.well_determined(covariance, *decay)[: len(alpha)]
     gamma[np.abs(gamma) < 1e-9] = 0  # rounding error: the data say nothing of the group
-    return Width(A, covariance, float(log_det), gamma)
+    log_occam = equations.log_occam_from_determinant(log_det, *decay)
+    padded = np.zeros(2 * prior.counted.shape)
+    padded[np.outer(prior.counted, prior.counted)] = covariance.ravel()
+    return Width(A, padded, float(log_occam), gamma)

@@ -23,13 +23,5 @@ def cross_entropy(network: Network, w: Array, examples: Examples) -> Array:
 
 def gradient(network: Network, w: Array, examples: Examples) -> Array:
     """Return ∇G, of shape (..., W). Arguments are as for `cross_entropy`."""
-    return cross_entropy_and_gradient(network, w, examples)[1]
-
-
-def cross_entropy_and_gradient(
-    network: Network, w: Array, examples: Examples
-) -> tuple[Array, Array]:
-    """Return G, (...), and ∇G, (..., W), from one forward pass."""
     forward = Pass(network, w, examples.inputs)
-    residual = examples.residual(examples.likelihood.mean(forward.outputs))
-    return examples.error(forward.outputs), forward.back_propagate(residual)
+    return forward.back_propagate(examples.residual(forward.outputs))

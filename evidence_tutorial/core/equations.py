@@ -12,7 +12,7 @@ A proper prior on the biases is one more group, whose α is never re-estimated.
 
 import numpy as np
 from scipy.linalg import lapack
-from scipy.special import gammaln
+from scipy.special import gammaln, xlogy
 
 from . import Array
 
@@ -57,7 +57,7 @@ def log_occam_from_determinant(
     log_det: Array | float, alpha: Array, groups: Array
 ) -> Array:
     """Eq. 5 without its symmetry term, (...), for a given ln |A|, (...)."""
-    return -0.5 * log_det + 0.5 * np.log(alpha) @ groups.sum(axis=1)
+    return -0.5 * log_det + 0.5 * xlogy(groups.sum(axis=1), alpha).sum(axis=-1)
 
 
 def log_occam_alpha(gamma: Array, omega: float = 1e3) -> Array:

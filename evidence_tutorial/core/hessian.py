@@ -13,11 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from . import Array
-from .backprop import Pass
+from .backprop import Pass, batches
 from .network import Examples, Network
-
-# Rows are taken in batches, so that no intermediate array is much larger than this.
-BATCH_ELEMENTS = 250_000
 
 
 class Expansion(NamedTuple):
@@ -49,18 +46,17 @@ def expand(network: Network, w: Array, examples: Examples) -> Expansion:
     -------
     Expansion
     """
-    batches = examples.batches(max(256, BATCH_ELEMENTS // w.size))
-    total = _expand_batch(network, w, next(batches))
-    for batch in batches:
+    first, *others = batches(len(examples.counts), w.size, least=256)
+    total = _expand_batch(network, w, examples.take(first) if others else examples)
+    for batch in map(examples.take, others):
         total = Expansion(*map(np.add, total, _expand_batch(network, w, batch)))
     return total
 
 
 def _expand_batch(network: Network, w: Array, examples: Examples) -> Expansion:
     forward = Pass(network, w, examples.inputs)
-    y = examples.likelihood.mean(forward.outputs)
-    residual = examples.residual(y)
-    gauss_newton = forward.gauss_newton(examples.curvature(y))
+    residual = examples.residual(forward.outputs)
+    gauss_newton = forward.gauss_newton(examples.curvature(forward.outputs))
     return Expansion(
         examples.error(forward.outputs),
         forward.back_propagate(residual),

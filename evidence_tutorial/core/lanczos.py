@@ -35,7 +35,7 @@ class Estimate(NamedTuple):
 def gauss_newton_product(network: Network, w: Array, examples: Examples) -> Product:
     """Return v ↦ Σ_rows JᵀMJ v, for v of shape (..., W), at a gradient's cost."""
     forward = Pass(network, w, examples.inputs)
-    M = examples.curvature(examples.likelihood.mean(forward.outputs))
+    M = examples.curvature(forward.outputs)
 
     def product(v: Array) -> Array:
         signal = np.einsum("jkn,...kn->...jn", M, forward.change_along(v))
@@ -93,9 +93,7 @@ def lanczos_estimate(
     Estimate
     """
     if n_steps < 1 or n_probes < 2:
-        raise ValueError(
-            f"Use at least 1 step and 2 probes, not {n_steps} and {n_probes}."
-        )
+        raise ValueError("n_steps must be at least 1, and n_probes at least 2.")
     counted, precisions = prior.counted, prior.precisions(alpha)
     if not np.all(precisions[counted] > 0):
         raise ValueError(f"Every alpha must be positive, not {alpha}.")

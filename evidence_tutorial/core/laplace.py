@@ -12,7 +12,7 @@ from .network import Examples, Network
 from .noise import spare_rows
 from .priors import Prior
 from .recipe import Recipe
-from .symmetry import log_distinct_arrangements, unit_census, unit_overlaps
+from .symmetry import log_distinct_copies, log_overlapping_copies
 
 #: Where α is integrated out, ln α is uniform between these: Eq. 6's Ω is their ratio.
 ALPHA_RANGE = (0.03, 30.0)
@@ -55,10 +55,8 @@ class Evidence:
     @property
     def total(self) -> float:
         """Eq. 3, the log evidence."""
-        terms = np.array(
-            [self.cost, self.occam_weights + self.symmetry, self.occam_alpha]
-        )
-        return float(equations.log_evidence(*terms)) + self.occam_beta
+        occam = self.occam_weights + self.symmetry, self.occam_alpha + self.occam_beta
+        return float(equations.log_evidence(*np.array([self.cost, *occam])))
 
     def __repr__(self) -> str:
         terms = [
@@ -156,18 +154,15 @@ def laplace(
         for rule in {recipe.gamma_curvature, recipe.evidence_curvature}
     }
     spread, volume = widths[recipe.gamma_curvature], widths[recipe.evidence_curvature]
-    gamma, covariance = spread.gamma, prior.padded(spread.covariance)
-    occam_weights = equations.log_occam_from_determinant(
-        volume.log_det, prior.counted_alpha(alpha), prior.counted_groups
-    )
+    gamma, covariance = spread.gamma, spread.covariance
 
     decay = prior.all_alpha(alpha), prior.all_groups
     symmetry = equations.log_symmetry(network.n_hidden) * (recipe.symmetry == "full")
     if recipe.symmetry == "distinct":
         A = equations.cost_hessian(local.gauss_newton, *decay)
-        symmetry = log_distinct_arrangements(unit_census(network, w, A))
+        symmetry = log_distinct_copies(network, w, A)
     elif recipe.symmetry == "overlap":
-        symmetry = log_distinct_arrangements(unit_overlaps(network, w, covariance))
+        symmetry = log_overlapping_copies(network, w, covariance)
     occam_alpha = equations.log_occam_alpha(gamma, recipe.omega)
     occam_beta = 0.0
     if examples.likelihood.fits_beta:
@@ -176,7 +171,7 @@ def laplace(
     evidence = Evidence(
         data_error=float(local.error + examples.log_normaliser),
         penalty=float(equations.cost(local.error, w, *decay) - local.error),
-        occam_weights=float(occam_weights),
+        occam_weights=volume.log_occam,
         symmetry=symmetry,
         occam_alpha=float(occam_alpha) if alpha_was_fitted else 0.0,
         occam_beta=occam_beta + examples.likelihood.log_occam,

@@ -5,7 +5,6 @@ Outputs and targets have shape (..., O, N). A likelihood knows nothing of the we
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
@@ -23,8 +22,8 @@ class Likelihood(ABC):
     #: The price in evidence of whatever it has fitted besides β.
     log_occam = 0.0
 
-    def rows(self, rows: Any) -> "Likelihood":
-        """Return the likelihood of only the rows that an index selects."""
+    def take(self, rows: slice) -> "Likelihood":
+        """Return the likelihood of some of the rows."""
         return self
 
     @abstractmethod
@@ -35,13 +34,13 @@ class Likelihood(ABC):
     def mean(self, outputs: Array) -> Array:
         """Return y, the expected target, (..., O, N)."""
 
-    def slope(self, y: Array, targets: Array) -> Array:
-        """Return the error's derivative in the outputs, (..., O, N), given `mean`."""
-        return y - targets
+    def slope(self, outputs: Array, targets: Array) -> Array:
+        """Return the error's derivative in the outputs, (..., O, N): y - t."""
+        return self.mean(outputs) - targets
 
     @abstractmethod
-    def curvature(self, y: Array, targets: Array) -> Array:
-        """Return M, the error's second derivatives, (..., O, O, N), given `mean`."""
+    def curvature(self, outputs: Array, targets: Array) -> Array:
+        """Return M, the error's second derivatives, (..., O, O, N)."""
 
 
 class Logistic(Likelihood):
@@ -56,7 +55,8 @@ class Logistic(Likelihood):
     def mean(self, outputs: Array) -> Array:
         return 1 / (1 + np.exp(-outputs))
 
-    def curvature(self, y: Array, targets: Array) -> Array:
+    def curvature(self, outputs: Array, targets: Array) -> Array:
+        y = self.mean(outputs)
         return (y * (1 - y))[..., None, :]
 
 
@@ -71,8 +71,8 @@ class Softmax(Likelihood):
         odds = np.exp(outputs - outputs.max(axis=-2, keepdims=True))
         return odds / odds.sum(axis=-2, keepdims=True)
 
-    def curvature(self, y: Array, targets: Array) -> Array:
-        identity = np.eye(y.shape[-2])[:, :, None]
+    def curvature(self, outputs: Array, targets: Array) -> Array:
+        y, identity = self.mean(outputs), np.eye(len(targets))[:, :, None]
         return y[..., :, None, :] * (identity - y[..., None, :, :])
 
 
@@ -112,11 +112,6 @@ class Gaussian(Likelihood):
 
     def curvature(self, y: Array, targets: Array) -> Array:
         return self.weight(y, targets)[..., None, :] * np.eye(y.shape[-2])[:, :, None]
-
-
-def classification(n_outputs: int) -> Likelihood:
-    """Return the likelihood of a classifier with this many outputs."""
-    return Logistic() if n_outputs == 1 else Softmax()
 
 
 def output_classes(n_classes: int) -> Array:

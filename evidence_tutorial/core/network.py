@@ -3,17 +3,14 @@
 Rows of data run along the *last* axis here, which keeps NumPy's inner loops long.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from functools import lru_cache
-from operator import itemgetter
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import Array
-from .likelihoods import Likelihood, classification, output_classes
+from .likelihoods import Likelihood, Logistic, Softmax, output_classes
 
 
 class Blocks(NamedTuple):
@@ -83,7 +80,9 @@ class Network:
     @property
     def blocks(self) -> Blocks:
         """The layout of the weights, by name."""
-        return _blocks(self)
+        hidden, output = self.split(np.arange(self.n_weights))
+        first = hidden if self.n_hidden else output
+        return Blocks(first[:, :-1], hidden, output[:, : self.n_hidden].T, output)
 
     def split(self, w: Array) -> tuple[Array, Array]:
         """View `w`, (..., W), as its layers: (..., H, D + 1) and (..., O, F + 1)."""
@@ -137,15 +136,6 @@ class Network:
         )
 
 
-@lru_cache
-def _blocks(network: Network) -> Blocks:
-    index = np.arange(network.n_weights)
-    index.flags.writeable = False  # it is shared
-    hidden, output = network.split(index)
-    first_layer = hidden if network.n_hidden else output
-    return Blocks(first_layer[:, :-1], hidden, output[:, : network.n_hidden].T, output)
-
-
 def as_inputs(X: ArrayLike) -> Array:
     """Turn a table, (N, D), into (D + 1, N), ending in a row of ones for the biases."""
     table = np.asarray(X, dtype=float)
@@ -154,7 +144,7 @@ def as_inputs(X: ArrayLike) -> Array:
     return inputs
 
 
-@dataclass(frozen=True)
+@dataclass
 class Examples:
     """A training set, laid out for `Network`.
 
@@ -176,7 +166,7 @@ class Examples:
 
     def __post_init__(self) -> None:
         if self.likelihood is None:
-            object.__setattr__(self, "likelihood", classification(len(self.targets)))
+            self.likelihood = Logistic() if len(self.targets) == 1 else Softmax()
 
     @classmethod
     def from_table(
@@ -199,26 +189,15 @@ class Examples:
         """Return G, (...), for a network's outputs, (..., O, N)."""
         return self.likelihood.error(outputs, self.targets) @ self.counts
 
-    def residual(self, y: Array) -> Array:
-        """Return ∂G/∂a, (..., O, N), from the likelihood's mean y."""
-        return self.likelihood.slope(y, self.targets) * self.counts
+    def residual(self, outputs: Array) -> Array:
+        """Return ∂G/∂a, (..., O, N), for outputs a."""
+        return self.likelihood.slope(outputs, self.targets) * self.counts
 
-    def curvature(self, y: Array) -> Array:
-        """Return M = ∂²G/∂a², (..., O, O, N), from the likelihood's mean y."""
-        return self.likelihood.curvature(y, self.targets) * self.counts
+    def curvature(self, outputs: Array) -> Array:
+        """Return M = ∂²G/∂a², (..., O, O, N), for outputs a."""
+        return self.likelihood.curvature(outputs, self.targets) * self.counts
 
-    def map(self, change: Callable[[Array], Array]) -> "Examples":
-        """Apply one function to the inputs, the targets and the counts."""
-        arrays = self.inputs, self.targets, self.counts
-        inputs, targets, counts = map(change, arrays)
-        return Examples(inputs, targets, counts, self.likelihood)
-
-    def batches(self, size: int) -> Iterator["Examples"]:
-        """Yield the rows, at most `size` at a time."""
-        if len(self.counts) <= size:
-            yield self
-            return
-        for start in range(0, len(self.counts), size):
-            rows = ..., slice(start, start + size)
-            batch = self.map(itemgetter(rows))
-            yield replace(batch, likelihood=self.likelihood.rows(rows))
+    def take(self, rows: slice) -> "Examples":
+        """Return some of the rows."""
+        arrays = self.inputs[:, rows], self.targets[:, rows], self.counts[rows]
+        return Examples(*arrays, self.likelihood.take(rows))

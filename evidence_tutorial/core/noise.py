@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from . import Array, equations
-from .backprop import Pass
-from .hessian import BATCH_ELEMENTS, Expansion
+from .backprop import Pass, batches
+from .hessian import Expansion
 from .likelihoods import Gaussian
 from .network import Examples, Network
 from .student import Noise, Student, fit_noise, log_student
@@ -22,8 +22,8 @@ def spare_shares(
     network: Network, w: Array, examples: Examples, covariance: Array
 ) -> Array:
     """Return each row's share of N - γ, (O, N), given A⁻¹, (W, W): 1 - its leverage."""
-    parts, size = [], max(16, BATCH_ELEMENTS // (network.n_outputs * len(w)))
-    for batch in examples.batches(size):
+    parts, width = [], network.n_outputs * len(w)
+    for batch in map(examples.take, batches(len(examples.counts), width)):
         forward = Pass(network, w, batch.inputs)
         J, M = forward.jacobian(), batch.curvature(forward.outputs)
         parts += [(covariance @ J * J).sum(axis=1) * M.diagonal().T / batch.counts]

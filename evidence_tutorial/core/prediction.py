@@ -10,8 +10,7 @@ import numpy as np
 from scipy.special import expit, ndtri, softmax
 
 from . import Array
-from .backprop import Pass
-from .hessian import BATCH_ELEMENTS
+from .backprop import Pass, batches
 from .laplace import Posterior
 from .network import as_inputs
 
@@ -96,8 +95,7 @@ def sample_outputs(
 def _linearise(posterior: Posterior, X: Array) -> Iterator[tuple[Array, Array]]:
     """Yield the logits, (n, O), and their Jacobian, (n, O, W), a batch at a time."""
     network, w = posterior.network, posterior.weights
-    size = max(16, BATCH_ELEMENTS // (network.n_outputs * network.n_weights))
-    for start in range(0, len(X), size):
-        forward = Pass(network, w, as_inputs(X[start : start + size]))
+    for rows in batches(len(X), network.n_outputs * network.n_weights):
+        forward = Pass(network, w, as_inputs(X[rows]))
         jacobian = forward.jacobian().transpose(2, 0, 1)
         yield forward.outputs.T, np.ascontiguousarray(jacobian)

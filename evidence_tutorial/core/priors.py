@@ -63,10 +63,8 @@ class Prior:
             | {"output": second},
         }[kind]
         members = {name: index for name, index in members.items() if index.size}
-        groups = np.zeros((len(members), network.n_weights), dtype=bool)
-        for group, index in zip(groups, members.values(), strict=True):
-            group[index] = True
-        return cls(groups, bias_precision, tuple(members))
+        groups = [np.isin(range(network.n_weights), each) for each in members.values()]
+        return cls(np.array(groups), bias_precision, tuple(members))
 
     @property
     def is_bias(self) -> Array:
@@ -94,31 +92,7 @@ class Prior:
         """Spread `alpha`, (..., K), over the weights and add the biases': (..., W)."""
         return self.all_alpha(alpha) @ self.all_groups
 
-    @property
+    @cached_property
     def counted(self) -> Array:
         """Which entries of w have a prior, and so a row in A, of shape (W,)."""
         return ~self.is_bias | (self.bias_precision > 0)
-
-    @cached_property
-    def counted_groups(self) -> Array:
-        """`all_groups` without free biases: (K + 1, W), or (K, V) if they are free."""
-        groups = self.all_groups[:, self.counted]
-        return groups if self.bias_precision else groups[:-1]
-
-    def counted_alpha(self, alpha: Array) -> Array:
-        """Return the precision of each of `counted_groups`, given `alpha`, (K,)."""
-        return self.all_alpha(alpha)[: len(self.counted_groups)]
-
-    def counted_block(self, matrix: Array) -> Array:
-        """Drop the rows and columns of free biases from a matrix, (W, W): (V, V)."""
-        if self.bias_precision:
-            return matrix
-        return matrix[np.ix_(self.counted, self.counted)]
-
-    def padded(self, block: Array) -> Array:
-        """Undo `counted_block`, with zeros for the free biases: (V, V) to (W, W)."""
-        if self.bias_precision:
-            return block
-        matrix = np.zeros(2 * self.counted.shape)
-        matrix[np.ix_(self.counted, self.counted)] = block
-        return matrix

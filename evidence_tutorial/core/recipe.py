@@ -1,24 +1,9 @@
 """The choices that turn the equations into an algorithm."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
-from .curvature import CURVATURES
-from .optimizers import OPTIMIZERS
-from .symmetry import SYMMETRIES
-
-_OPTIONS = {
-    "optimizer": tuple(OPTIMIZERS),
-    "schedule": ("rounds", "agreement"),
-    "alpha_search": ("fixed-point", "peak"),
-    "correct_skew": (False, True),
-    "widen_intervals": (False, True),
-    "noise": ("gaussian", "flexible"),
-    "free_biases": (False, True),
-    "gamma_curvature": CURVATURES,
-    "evidence_curvature": CURVATURES,
-    "symmetry": SYMMETRIES,
-}
+Curvature = Literal["clipped", "gauss-newton", "exact", "halfway", "positive"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,25 +72,27 @@ class Recipe:
     'conjugate-gradients'
     """
 
-    optimizer: str = "conjugate-gradients"
-    schedule: str = "rounds"
+    optimizer: Literal["conjugate-gradients", "newton"] = "conjugate-gradients"
+    schedule: Literal["rounds", "agreement"] = "rounds"
     tolerance: float = 1e-6
     free_biases: bool = True
-    gamma_curvature: str = "clipped"
-    evidence_curvature: str = "clipped"
+    gamma_curvature: Curvature = "clipped"
+    evidence_curvature: Curvature = "clipped"
     eigenvalue_threshold: float = 0.0
-    symmetry: str = "full"
+    symmetry: Literal["full", "distinct", "overlap", "none"] = "full"
     omega: float = 1e3
     alpha_bounds: tuple[float, float] = (1e-6, 1e6)
     min_output_alpha: float = 0.0
-    alpha_search: str = "fixed-point"
+    alpha_search: Literal["fixed-point", "peak"] = "fixed-point"
     correct_skew: bool = False
     widen_intervals: bool = False
-    noise: str = "gaussian"
+    noise: Literal["gaussian", "flexible"] = "gaussian"
 
     def __post_init__(self) -> None:
-        for name, options in _OPTIONS.items():
-            if (value := getattr(self, name)) not in options:
+        for name, kind in Recipe.__annotations__.items():
+            options = (False, True) if kind is bool else get_args(kind)
+            is_choice = kind is bool or get_origin(kind) is Literal
+            if is_choice and (value := getattr(self, name)) not in options:
                 raise ValueError(f"{name} must be one of {options}, not {value!r}.")
         low, high = self.alpha_bounds
         for name, rule, holds in [

@@ -36,7 +36,8 @@ def find_stretch(posterior: Posterior, examples: Examples) -> float:
 
     def slope(s: float) -> float:
         y = moderate(s * logits, covariance).T[-logits.shape[1] :]
-        return float(np.sum(examples.residual(y) * logits.T) + s * output_decay)
+        pull = ((y - examples.targets) * logits.T).sum(axis=0) @ examples.counts
+        return float(pull + s * output_decay)
 
     if slope(1) >= 0:
         return 1.0

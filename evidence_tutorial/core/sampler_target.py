@@ -12,14 +12,11 @@ import numpy as np
 from scipy.special import ndtr
 
 from . import Array
-from .backprop import send_back
+from .backprop import batches, send_back
 from .derivatives import cross_entropy, gradient
 from .laplace import ALPHA_RANGE
 from .network import Examples, Network
 from .priors import Prior
-
-# Particles go through the network in blocks whose activations stay in the CPU's cache.
-BLOCK_ELEMENTS = 100_000
 
 
 class Target:
@@ -41,6 +38,9 @@ class Target:
         self.alpha, (self.low, self.high) = alpha, alpha_range
         self.n_coordinates = network.n_weights + len(prior.groups) * (alpha is None)
         self.exchangeable = network.blocks.units  # sets of coordinates, (H, m)
+        arrays = examples.inputs, examples.targets, examples.counts
+        inputs, targets, counts = (array.astype(np.float32) for array in arrays)
+        self.rough = Examples(inputs, targets, counts, examples.likelihood)
 
     def alphas(self, particles: Array) -> Array:
         """Return the precisions of particles, (..., V), in a shape like (..., K)."""
@@ -69,8 +69,7 @@ class Target:
         z, u = np.hsplit(particles, [self.network.n_weights])
         widths = self.prior.precisions(self.alphas(particles)) ** -0.5
         w = (z * widths).astype(np.float32)
-        examples = self.examples.map(lambda array: array.astype(np.float32))
-        by_z = self._in_blocks(rough_gradient, w, examples) * -widths
+        by_z = self._in_blocks(rough_gradient, w, self.rough) * -widths
         if self.alpha is not None:
             return by_z
         by_log_alpha = -0.5 * (by_z * z) @ self.prior.groups.T
@@ -80,10 +79,10 @@ class Target:
     def _in_blocks(
         self, function: Callable[..., Array], w: Array, examples: Examples
     ) -> Array:
-        n_units = self.network.n_features + self.network.n_outputs
-        size = max(1, BLOCK_ELEMENTS // (n_units * len(examples.counts)))
-        blocks = (w[start : start + size] for start in range(0, len(w), size))
-        return np.concatenate([function(self.network, b, examples) for b in blocks])
+        # Three arrays of activations should stay in the CPU's cache together.
+        width = 3 * (self.network.n_features + len(examples.targets))
+        blocks = batches(len(w), width * len(examples.counts), least=1)
+        return np.concatenate([function(self.network, w[b], examples) for b in blocks])
 
 
 def rough_gradient(network: Network, w: Array, examples: Examples) -> Array:
@@ -96,7 +95,7 @@ def rough_gradient(network: Network, w: Array, examples: Examples) -> Array:
     sinh = (a * a * 0.186 + 1) * a
     z = (sinh / np.sqrt(sinh * sinh + 1)).reshape(len(w), -1, n_rows)
     logits = output[..., :-1] @ z + output[..., -1:]
-    residual = examples.residual(examples.likelihood.mean(logits))
+    residual = examples.residual(logits)
     by_output = np.dstack([residual @ z.mT, residual.sum(axis=2)])
 
     slope = np.subtract(1, np.square(z, out=z), out=z)

@@ -12,7 +12,9 @@ import numpy as np
 from scipy.special import betaln
 
 from . import Array, equations
+from .curvature import width
 from .likelihoods import Gaussian
+from .priors import Prior
 
 NO_TAILS = 1e-12
 #: The values of τ that are weighed, and their prior, of which a Gaussian gets half.
@@ -78,7 +80,7 @@ def fit_noise(
 
     The `features`, (N, F), fall into `groups`, (G, F). The `counts` sum to N - γ.
     """
-    n, alpha = counts.sum(), np.full(len(groups), 10.0)
+    n, prior, alpha = counts.sum(), Prior(groups, 1.0), np.full(len(groups), 10.0)
     x = features - (centre := counts @ features / n)
     noise, gram = Noise(np.sqrt(squares @ counts / n)), counts * x.T @ x
     for _ in range(N_ROUNDS):
@@ -87,15 +89,10 @@ def fit_noise(
         # A step of Fisher's scoring for the slopes is a linear regression: Eqs. 7-9.
         e, information = squares / (sigma * ratio) ** 2, 2 / (1 + 3 * tau)
         step = np.minimum((1 + tau) * e / (1 + tau * e) - 1, 20)
-        A = equations.cost_hessian(information * gram, alpha, groups)
-        covariance = np.linalg.inv(A)
+        _, covariance, occam, gamma = width(information * gram, prior, alpha)
         slopes = covariance @ (counts * (information * np.log(ratio) + step) @ x)
-        gamma = equations.well_determined(covariance, alpha, groups)
-        log_occam += equations.log_evidence(
-            equations.cost(np.zeros(()), slopes, alpha, groups),
-            equations.log_occam_weights(A, alpha, groups),
-            equations.log_occam_alpha(gamma),
-        )
+        penalty = equations.cost(np.zeros(()), slopes, alpha, groups)
+        log_occam += occam + equations.log_occam_alpha(gamma) - penalty
         logs = np.clip(x @ slopes, -MAX_LOG_RATIO, MAX_LOG_RATIO)
         limits = logs.min(), logs.max()
         noise = Noise(sigma, tau, centre, slopes, limits, covariance, n, logs.std())
@@ -148,8 +145,8 @@ class Student(Gaussian):
         """1/ν of each output, (O, 1)."""
         return np.array([[noise.tau] for noise in self.noises])
 
-    def rows(self, rows: Any) -> "Student":
-        precision, rounding = self.precision[rows], self.rounding[rows]
+    def take(self, rows: slice) -> "Student":
+        precision, rounding = self.precision[:, rows], self.rounding[:, rows]
         return replace(self, precision=precision, rounding=rounding)
 
     def error(self, outputs: Array, targets: Array) -> Array:

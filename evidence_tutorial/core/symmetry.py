@@ -7,8 +7,6 @@ standard deviation. The ``"overlap"`` rule has no threshold: it counts them as t
 to the extent that their Gaussians overlap, which matters when many units are weak.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy.special import gammaln
 
@@ -16,26 +14,9 @@ from . import Array
 from .equations import log_symmetry
 from .network import Network
 
-SYMMETRIES = ("full", "distinct", "overlap", "none")
 
-
-class Census(NamedTuple):
-    """The state of each hidden unit.
-
-    Attributes
-    ----------
-    live : boolean ndarray of shape (H,)
-        Whether flipping the unit's sign gives different weights.
-    copies : ndarray of shape (H,)
-        How many units, itself included, equal this one up to sign.
-    """
-
-    live: Array
-    copies: Array
-
-
-def unit_census(network: Network, w: Array, A: Array) -> Census:
-    """Find the dead and duplicate units of w, (W,), by the precision A, (W, W)."""
+def log_distinct_copies(network: Network, w: Array, A: Array) -> float:
+    """Count the copies of w, (W,), that differ, as the precision A, (W, W), judges."""
     index = network.blocks.units
     units = w[index]
     blocks = A[index[:, None, :, None], index[None, :, None, :]]  # unit i by unit j
@@ -48,11 +29,11 @@ def unit_census(network: Network, w: Array, A: Array) -> Census:
         gap = units[:, None] - sign * units
         metric = own[:, None] + own - 2 * sign * blocks
         same |= np.einsum("ija,ijab,ijb->ij", gap, metric, gap) <= 1
-    return Census(live, same.sum(axis=1))
+    return _log_arrangements(live, same.sum(axis=1))
 
 
-def unit_overlaps(network: Network, w: Array, covariance: Array) -> Census:
-    """Return a `Census` in fractions, from the posterior `covariance`, (W, W).
+def log_overlapping_copies(network: Network, w: Array, covariance: Array) -> float:
+    """Count the copies of w, (W,), in fractions, by the `covariance`, (W, W).
 
     Two Gaussians of one shape, d standard deviations apart, overlap by exp(-d²/8), in
     Bhattacharyya's measure. Each unit is measured by its marginal covariance, because
@@ -67,12 +48,12 @@ def unit_overlaps(network: Network, w: Array, covariance: Array) -> Census:
     straight, flipped = np.exp(-(squares + squares.swapaxes(1, 2)) / 16)
     sides = 1 + flipped.diagonal()  # 1 for a firm unit, and 2 for a dead one
     same = (straight + flipped) / np.sqrt(np.outer(sides, sides))
-    return Census(1 - np.log2(sides), same.sum(axis=1))
+    return _log_arrangements(1 - np.log2(sides), same.sum(axis=1))
 
 
-def log_distinct_arrangements(census: Census) -> float:
-    """Return ln(N_h! 2^live / Π m!), where each set of duplicates has m units."""
+def _log_arrangements(live: Array, m: Array) -> float:
+    """Return ln(N_h! 2^live / Π m!), where each unit, (H,), is one of m alike."""
     # Each of a set's m units contributes 1/m of the set's ln m!.
-    swaps = (gammaln(census.copies + 1) / census.copies).sum()
-    flips = (1 - census.live).sum() * np.log(2)
-    return max(0.0, float(log_symmetry(len(census.live)) - swaps - flips))
+    swaps = (gammaln(m + 1) / m).sum()
+    flips = (1 - live).sum() * np.log(2)
+    return max(0.0, float(log_symmetry(len(live)) - swaps - flips))

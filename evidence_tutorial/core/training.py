@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import Array, equations
+from .backprop import Pass
 from .curvature import data_curvature, width
-from .derivatives import cross_entropy_and_gradient
 from .hessian import expand
 from .laplace import Evidence, Posterior, laplace
 from .network import Examples, Network
@@ -66,7 +66,9 @@ def minimise(problem: Problem, fit: Fit, tolerance: float) -> Fit:
             G, slope = local.error, local.gradient
             A = equations.cost_hessian(local.hessian, *decay)
         else:
-            (G, slope), A = cross_entropy_and_gradient(network, w, fit.examples), None
+            forward, A = Pass(network, w, fit.examples.inputs), None
+            G = fit.examples.error(forward.outputs)
+            slope = forward.back_propagate(fit.examples.residual(forward.outputs))
         C = float(equations.cost(G, w, *decay))
         return Point(w, C, slope + precisions * w, A, local)
 
@@ -94,7 +96,7 @@ def reestimate(problem: Problem, fit: Fit, n_updates: int = 1) -> tuple[Fit, Fit
         new[is_fading | (gamma == 0)] = np.inf
         alpha = _bounded(problem, np.where(gamma < 0, alpha, new))
     fit = _recorded(problem, fit, first.gamma)
-    return fit, _moved(problem, fit, alpha, prior.padded(first.covariance))
+    return fit, _moved(problem, fit, alpha, first.covariance)
 
 
 def in_rounds(problem: Problem, fit: Fit, tolerance: float) -> Fit:

@@ -30,7 +30,7 @@ PUBLISHED_PEAKS = {
 }
 
 #: The four cells of `two_by_two`: whether the biases are free, and which copies count.
-CELLS = {
+CELLS: dict[str, tuple[bool, Any]] = {
     "paper": (True, "full"),
     "distinct copies": (True, "distinct"),
     "bias prior": (False, "full"),

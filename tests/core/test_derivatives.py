@@ -2,11 +2,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from evidence_tutorial.core import hessian
+from evidence_tutorial.core import backprop
 from evidence_tutorial.core.backprop import Pass
 from evidence_tutorial.core.derivatives import (
     cross_entropy,
-    cross_entropy_and_gradient,
     gradient,
 )
 from evidence_tutorial.core.hessian import expand
@@ -52,11 +51,11 @@ def test_gauss_newton_blocks_match_the_plain_sum(problem):
 
 def test_a_stack_gives_what_its_members_give(problem):
     network, stack, examples = problem
-    for function in (expand, cross_entropy_and_gradient):
-        together = function(network, stack, examples)
-        for i, w in enumerate(stack):
-            for a, b in zip(together, function(network, w, examples), strict=True):
-                assert_allclose(a[i], b, atol=1e-10)
+    together = expand(network, stack, examples)
+    assert_allclose(gradient(network, stack, examples), together.gradient)
+    for i, w in enumerate(stack):
+        for a, b in zip(together, expand(network, w, examples), strict=True):
+            assert_allclose(a[i], b, atol=1e-10)
 
 
 @pytest.mark.parametrize("n_classes", [2, 3])
@@ -68,7 +67,7 @@ def test_batches_of_rows_add_up(n_classes, monkeypatch):
     )
     w = rng.normal(size=network.n_weights)
     whole = expand(network, w, examples)
-    monkeypatch.setattr(hessian, "BATCH_ELEMENTS", 1)
+    monkeypatch.setattr(backprop, "BATCH_ELEMENTS", 1)
     for a, b in zip(whole, expand(network, w, examples), strict=True):
         assert_allclose(a, b, atol=1e-9)
 

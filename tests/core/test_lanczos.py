@@ -113,7 +113,11 @@ def test_the_matrix_is_never_formed():
 
 @pytest.mark.parametrize(
     ("alpha", "options", "message"),
-    [(1, {"n_steps": 0}, "1 step"), (1, {"n_probes": 1}, "2 probes"), (0, {}, "alpha")],
+    [
+        (1, {"n_steps": 0}, "n_steps"),
+        (1, {"n_probes": 1}, "n_probes"),
+        (0, {}, "alpha"),
+    ],
 )
 def test_bad_settings_are_named(alpha, options, message):
     network, w, examples = problem(2, 2, 2)

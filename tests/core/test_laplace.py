@@ -13,11 +13,7 @@ from evidence_tutorial.core.laplace import laplace, saliency
 from evidence_tutorial.core.network import Examples, Network
 from evidence_tutorial.core.prediction import logit_moments, moderate
 from evidence_tutorial.core.priors import Prior
-from evidence_tutorial.core.symmetry import (
-    log_distinct_arrangements,
-    unit_census,
-    unit_overlaps,
-)
+from evidence_tutorial.core.symmetry import log_distinct_copies, log_overlapping_copies
 
 
 def score(network, w, examples, recipe, kind="ard"):
@@ -78,8 +74,8 @@ def test_the_literal_rule_drops_directions_below_its_threshold():
     at = np.diag([-3.0, -0.9, 4.0]), Prior(np.ones((1, 3), bool), 0), np.ones(1)
     literal = width(*at, threshold=0)
     assert_allclose(literal.covariance, np.diag([0, 10, 0.2]), atol=1e-12)
-    assert_allclose(literal.log_det, np.log(0.1 * 5))
-    assert_allclose(width(*at, threshold=0.5).log_det, np.log(5))
+    assert_allclose(literal.log_occam, -np.log(0.1 * 5) / 2)
+    assert_allclose(width(*at, threshold=0.5).log_occam, -np.log(5) / 2)
 
 
 def test_an_indefinite_exact_hessian_falls_back_on_clipping():
@@ -87,7 +83,7 @@ def test_an_indefinite_exact_hessian_falls_back_on_clipping():
     clipped = width(np.diag([-3.0, 4.0]), prior, np.array([2.0, 1.0]))
     assert_allclose(clipped.A, np.diag([2, 5]))
     assert_allclose(clipped.covariance, np.diag([0.5, 0.2]))
-    assert_allclose(clipped.log_det, np.log(10))
+    assert_allclose(clipped.log_occam, np.log(2 / 10) / 2)
     assert_allclose(clipped.gamma, [0, 0.8])
 
 
@@ -95,7 +91,7 @@ def test_an_indefinite_exact_hessian_falls_back_on_clipping():
     "units", [(1, 2, 3, 4), (1, 2, 0, 0), (1, -1, 1, 2), (1, 1, 2, -2), (0, 0, 0, 0)]
 )
 @pytest.mark.parametrize(
-    ("count", "matrix"), [(unit_census, 1.0), (unit_overlaps, 1e-3)]
+    ("count", "matrix"), [(log_distinct_copies, 1.0), (log_overlapping_copies, 1e-3)]
 )
 def test_distinct_arrangements_match_enumeration(units, count, matrix):
     network = Network(2, 4, 3)
@@ -106,8 +102,8 @@ def test_distinct_arrangements_match_enumeration(units, count, matrix):
         for order in itertools.permutations(range(4))
         for signs in itertools.product([1, -1], repeat=4)
     }
-    census = count(network, w, matrix * np.eye(len(w)))
-    assert np.exp(log_distinct_arrangements(census)) == pytest.approx(len(arrangements))
+    log_count = count(network, w, matrix * np.eye(len(w)))
+    assert np.exp(log_count) == pytest.approx(len(arrangements))
 
 
 def test_a_weak_unit_counts_as_two_copies_less_their_overlap():
@@ -115,8 +111,8 @@ def test_a_weak_unit_counts_as_two_copies_less_their_overlap():
     overlap, _ = quad(
         lambda u: np.sqrt(norm.pdf(u, 0.4, std) * norm.pdf(u, -0.4, std)), -9, 9
     )
-    census = unit_overlaps(network, w, std**2 * np.eye(4))
-    assert np.exp(log_distinct_arrangements(census)) == pytest.approx(2 / (1 + overlap))
+    log_count = log_overlapping_copies(network, w, std**2 * np.eye(4))
+    assert np.exp(log_count) == pytest.approx(2 / (1 + overlap))
 
 
 def test_at_a_minimum_the_halfway_gaussian_is_at_most_twice_as_wide_as_the_prior():

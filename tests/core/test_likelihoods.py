@@ -21,8 +21,8 @@ def test_slope_and_curvature_match_finite_differences(problem):
     up, down = a + nudges, a - nudges
     slope = (likelihood.error(up, t) - likelihood.error(down, t)) / 2e-5
     curvature = (likelihood.mean(up) - likelihood.mean(down)) / 2e-5
-    assert_allclose(likelihood.slope(likelihood.mean(a), t), slope, atol=1e-8)
-    assert_allclose(likelihood.curvature(likelihood.mean(a), t), curvature, atol=1e-8)
+    assert_allclose(likelihood.slope(a, t), slope, atol=1e-8)
+    assert_allclose(likelihood.curvature(a, t), curvature, atol=1e-8)
 
 
 class UnitNoise(Likelihood):
