@@ -1,16 +1,15 @@
 """Automatic relevance determination: Figs. 11 and 12, Table 2, and a lost input."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from evidence_tutorial import Dataset, load_dataset
+from evidence_tutorial import Dataset, EvidenceCommitteeClassifier, load_dataset
 from evidence_tutorial.estimators import committee_rules as rules
 from evidence_tutorial.plots import legend_above, look, styled
 from evidence_tutorial.plots.style import BLUE, ORANGE, literal
@@ -18,13 +17,12 @@ from evidence_tutorial.plots.style import BLUE, ORANGE, literal
 from .committees import committee_study, paper_committees, summarise_committees
 from .shared.claims import Measured, interval_in_words, judge, published_rates
 from .shared.draws import TRAINING_SET, ratio_ensembles, ratio_sweep
+from .shared.ensembles import Ensemble
 from .shared.figures import RATIO_LABEL, Outputs, dataset_panels, plot_percentiles
-from .shared.paper import N_DRAWS, SIZES, has_paper_rows, paper_dataset, title
+from .shared.paper import has_paper_rows, paper_dataset, title
 from .shared.statistics import baseline_error, stack
 from .shared.sweeps import size_sweep
 from .shared.wording import number
-
-RATIOS = (1, 2, 3, 4, 5)
 
 #: Fig. 12 and its controls: generator, hidden units, and training sets at each R.
 COMPARISONS = (
@@ -45,13 +43,7 @@ IONOSPHERE_INPUTS = tuple(f"x{i}" for i in (1, 5, 7, 8, 9, 16, 21, 23, 25, 27, 3
 
 
 def relevance_study(
-    source: Dataset | str,
-    *,
-    n_hidden: int = 4,
-    ratios: Sequence[float] = RATIOS,
-    n_sets: int = N_DRAWS,
-    seed: int = 0,
-    **settings: Any,
+    source: Dataset | str, *, n_hidden: int = 4, **settings: Any
 ) -> pd.DataFrame:
     """Fig. 11: train ARD networks at each R, and record every input's α and γ.
 
@@ -60,14 +52,11 @@ def relevance_study(
     source : Dataset or str
         Your own data, whose training rows are sampled, or the name of a generator.
     n_hidden : int
-    ratios : sequence of float
-        Training rows per weight, biases included.
-    n_sets : int
-        Training sets at each R.
-    seed : int
     **settings
-        ``noise_inputs``, the columns of noise to add to a named source; and ``recipe``,
-        ``n_networks`` and ``options``, as for `size_sweep`.
+        ``ratios``, the training rows per weight, by default 1 to 5; ``n_sets``, the
+        training sets at each, by default five; ``noise_inputs``, the columns of noise
+        to add to a named source; and ``seed``, ``recipe``, ``n_networks`` and
+        ``options``, as for `size_sweep`.
 
     Returns
     -------
@@ -75,13 +64,17 @@ def relevance_study(
         A row for each input of each network: ``dataset``, ``ratio``,
         ``training_set``, ``network``, ``input``, ``alpha`` and ``gamma``.
     """
-    settings |= {"n_hidden": n_hidden, "ratios": ratios, "n_sets": n_sets, "seed": seed}
+    ensembles = ratio_ensembles(source, n_hidden=n_hidden, prior="ard", **settings)
+    return stack(input_alphas(nets, nets.data.feature_names) for nets in ensembles)
+
+
+def input_alphas(nets: Ensemble, names: Sequence[str]) -> pd.DataFrame:
+    """Return the rows of `relevance_study` for one ensemble, by its inputs' `names`."""
     return pd.DataFrame(
         {"dataset": nets.data.name, **nets.draw, "network": i, "input": name}
         | {"alpha": alpha[k], "gamma": nets.found["gamma"][i, k]}
-        for nets in ratio_ensembles(source, prior="ard", **settings)
         for i, alpha in enumerate(nets.found["alpha"])
-        for k, name in enumerate(nets.data.group_names)  # not the output layer
+        for k, name in enumerate(names)  # the last α is the output layer's
     )
 
 
@@ -103,13 +96,7 @@ def median_alphas(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def ard_error_study(
-    source: Dataset | str,
-    *,
-    n_hidden: int = 8,
-    ratios: Sequence[float] = RATIOS,
-    n_sets: int = 1,
-    seed: int = 0,
-    **settings: Any,
+    source: Dataset | str, *, n_hidden: int = 8, n_sets: int = 1, **settings: Any
 ) -> pd.DataFrame:
     """Fig. 12: train with and without ARD, from the same rows and starting weights.
 
@@ -121,7 +108,7 @@ def ard_error_study(
         A row for each network: ``ratio``, ``training_set`` and the columns of
         `size_sweep`. ``prior`` is "ard", or "layer" for the paper's "no ARD".
     """
-    settings |= {"n_hidden": n_hidden, "ratios": ratios, "n_sets": n_sets, "seed": seed}
+    settings |= {"n_hidden": n_hidden, "n_sets": n_sets}
     return stack(ratio_sweep(source, prior=p, **settings) for p in ("layer", "ard"))
 
 
@@ -166,91 +153,60 @@ def keep_inputs(data: Dataset, inputs: Sequence[str]) -> Dataset:
     )
 
 
-def input_shares(data: Dataset, soft: pd.DataFrame) -> pd.Series:
-    """Return each input's share of the relevance, in a `size_sweep` under ARD.
-
-    The networks count in proportion to their evidence.
-    """
-    alpha = np.array([row[: data.n_inputs] for row in soft["alpha"]])
-    relevance = (np.ptp(data.X_train, axis=0) > 0) / np.sqrt(alpha)
-    weights = rules.member_weights(soft["log_evidence"], rule="weighted")
-    shares = rules.pooled_relevance(relevance, weights=weights)
-    return pd.Series(shares, index=data.feature_names)
-
-
 def hard_ard_study(
-    data: Dataset,
-    *,
-    inputs: Sequence[str] | None = None,
-    sizes: Sequence[int] = SIZES,
-    seed: int = 0,
-    **settings: Any,
+    data: Dataset, *, inputs: Sequence[str] | None = None, **settings: Any
 ) -> pd.DataFrame:
     """Table 2: compare committees with no ARD, soft ARD and hard ARD.
-
-    The paper chose hard ARD's inputs by eye. We also let the evidence choose: ever
-    larger sets of the most relevant inputs are retrained at the best size, and the
-    smallest that comes within a nat of the highest evidence is kept.
 
     Parameters
     ----------
     data : Dataset
     inputs : sequence of str, optional
-        Your own choice of inputs for hard ARD, to set beside the evidence's.
-    sizes : sequence of int
-        Numbers of hidden units; 0 is logistic regression.
-    seed : int
+        Those that hard ARD keeps. The paper chose them by eye. By default the evidence
+        chooses, as in ``EvidenceCommitteeClassifier(hard_ard=True)``.
     **settings
-        ``recipe``, ``n_networks`` and ``options``, as for `size_sweep`.
+        As for `committee_study`, but for ``prior``.
 
     Returns
     -------
     DataFrame
-        A row for each ``method``: "none" (the two-layer prior), "soft", "hard" (if
-        `inputs` are given) and "hard-by-evidence". Each has its ``inputs``, their
-        number ``n_inputs``, and the columns of `summarise_committees`; Table 2 is
-        ``MedianErr``.
+        A row for each ``method``: "none" (the two-layer prior), "soft" and "hard". Each
+        has its ``inputs``, their number ``n_inputs``, and the columns of
+        `summarise_committees`; Table 2 is ``MedianErr``.
     """
-    methods = {"none": data, "soft": data}
-    if inputs is not None:
-        methods["hard"] = keep_inputs(data, inputs)
-    sweep: Any = partial(size_sweep, prior="ard", seed=seed, **settings)
-    soft = sweep(data, sizes=sizes)
-    best_size = soft["n_hidden"][soft["log_evidence"].idxmax()]
-    shares = input_shares(data, soft)
-    sets = [keep_inputs(data, shares.index[k]) for k in rules.ard_cutoffs(shares)]
-    evidence = [sweep(fewer, sizes=[best_size])["log_evidence"].max() for fewer in sets]
-    methods["hard-by-evidence"] = sets[rules.choose_cutoff(evidence)]
-    return _compare(methods, sizes=sizes, seed=seed, **settings)
+    if inputs is None:
+        seed = settings.get("seed", 0)
+        chooser = EvidenceCommitteeClassifier(hard_ard=True, random_state=seed)
+        kept = chooser.fit(data.X_train, data.y_train).inputs_
+        inputs = [data.feature_names[k] for k in kept]
+    return stack(
+        summarise_committees(committee_study(rows, prior=prior, **settings)).assign(
+            method=method, n_inputs=rows.n_inputs, inputs=[rows.feature_names]
+        )
+        for method, prior, rows in [
+            ("none", "layer", data),
+            ("soft", "ard", data),
+            ("hard", "ard", keep_inputs(data, inputs)),
+        ]
+    )
 
 
 def table2(seed: int = 0) -> pd.DataFrame:
     """Return our Table 2, indexed by those data sets whose own rows are at hand."""
-    rows = {
-        name: _compare(methods, seed=seed).set_index("method")["MedianErr"]
-        for name, methods in _table2_problems(seed).items()
-    }
+    rows = {}
+    for name in filter(has_paper_rows, TABLE_2.index):
+        data, inputs = _table2_problem(name, seed)
+        study = hard_ard_study(data, inputs=inputs, seed=seed)
+        rows[name] = study.set_index("method")["MedianErr"]
     return pd.DataFrame(rows).T.rename_axis(index="dataset", columns=None)
 
 
-def _compare(methods: Mapping[str, Dataset], **settings: Any) -> pd.DataFrame:
-    return stack(
-        summarise_committees(
-            committee_study(data, prior="layer" if way == "none" else "ard", **settings)
-        ).assign(method=way, n_inputs=data.n_inputs, inputs=[data.feature_names])
-        for way, data in methods.items()
-    )
-
-
-def _table2_problems(seed: int) -> dict[str, dict[str, Dataset]]:
-    problems = {}
-    for name in filter(has_paper_rows, TABLE_2.index):
-        data = paper_dataset(name)
-        if name in ("ripley", "tremor"):
-            data = load_dataset(name, noise_inputs=2, seed=seed)
-        inputs = IONOSPHERE_INPUTS if name == "ionosphere" else data.feature_names[:2]
-        problems[name] = {"none": data, "soft": data, "hard": keep_inputs(data, inputs)}
-    return problems
+def _table2_problem(name: str, seed: int) -> tuple[Dataset, tuple[str, ...]]:
+    """Return one of Table 2's data sets, and the inputs that hard ARD keeps."""
+    data = paper_dataset(name)
+    if name in ("ripley", "tremor"):
+        data = load_dataset(name, noise_inputs=2, seed=seed)
+    return data, IONOSPHERE_INPUTS if name == "ionosphere" else data.feature_names[:2]
 
 
 @styled
@@ -259,23 +215,23 @@ def alphas_figure(table: pd.DataFrame) -> Figure:
 
     Lines join the medians over all networks; bars reach percentiles 30 and 70.
     """
-
-    def draw(study: pd.DataFrame, ax: Axes) -> None:
+    figure, studies = dataset_panels(table, RATIO_LABEL, "precision α", sharey=True)
+    for ax, study in studies.items():
         inputs = study.groupby("input", sort=False)
         for i, (name, rows) in enumerate(inputs):
             x = rows["ratio"] + 0.2 * ((i + 0.5) / len(inputs) - 0.5)
             plot_percentiles(ax, x, rows["alpha"], label=literal(name), **look(i))
         ax.set(yscale="log", xticks=study["ratio"].unique())
-
-    figure = dataset_panels(table, draw, x=RATIO_LABEL, y="precision α", sharey=True)
     return legend_above(figure, columns=5, columnspacing=1)
 
 
 @styled
 def ard_errors_figure(table: pd.DataFrame) -> Figure:
     """Fig. 12: the mean test error of `ard_error_study`, ± one standard deviation."""
-
-    def draw(study: pd.DataFrame, ax: Axes) -> None:
+    headings = table["dataset"].map(title) + table["n_hidden"].map(", {} units".format)
+    named = table.assign(dataset=headings)
+    figure, studies = dataset_panels(named, RATIO_LABEL, "test error (%)", sharey=True)
+    for ax, study in studies.items():
         for prior, label, colour, style, nudge in [
             ("layer", "no ARD", ORANGE, "^--", -0.04),
             ("ard", "ARD", BLUE, "o-", 0.04),
@@ -284,10 +240,6 @@ def ard_errors_figure(table: pd.DataFrame) -> Figure:
             mean, sd = errors.mean(), errors.std()
             ax.errorbar(mean.index + nudge, mean, sd, fmt=style, c=colour, label=label)
         ax.set_xticks(study["ratio"].unique())
-
-    headings = table["dataset"].map(title) + table["n_hidden"].map(", {} units".format)
-    named = table.assign(dataset=headings)
-    figure = dataset_panels(named, draw, x=RATIO_LABEL, y="test error (%)", sharey=True)
     return legend_above(figure, columns=2)
 
 
@@ -342,19 +294,19 @@ def _about_table_2(seed: int) -> dict[str, Any]:
         table = paper_committees(["diabetes", "tremor"], seed=seed, prior=prior)
         return summarise_committees(table).set_index("dataset")["MedianErr"]
 
-    ours, radar = table2(seed), paper_dataset("ionosphere")
+    ours, found = table2(seed), {}
+    for name, errors in ours.iterrows():
+        data, inputs = _table2_problem(name, seed)
+        for method, error in errors.items():
+            rows = keep_inputs(data, inputs) if method == "hard" else data
+            measured = Measured(error, baseline=baseline_error(rows))
+            found[f"penny-table2-{name}-{method}"] = measured
     gains = ours["none"] - ours[["soft", "hard"]].min(axis=1)
     real = pd.concat([median_error("layer") - median_error("ard"), gains.tail(1)])
-    top = input_shares(radar, size_sweep(radar, prior="ard", seed=seed)).nlargest(11)
+    top = _input_shares(paper_dataset("ionosphere"), seed).nlargest(11)
     n_shared = top.index.isin(IONOSPHERE_INPUTS).sum()
     none, soft, hard = ours.loc["ionosphere"]
-    return {
-        f"penny-table2-{name}-{method}": Measured(
-            ours.loc[name, method], baseline=baseline_error(data)
-        )
-        for name, methods in _table2_problems(seed).items()
-        for method, data in methods.items()
-    } | {
+    return found | {
         "penny-table2-inputs": Measured(
             n_shared, f"{', '.join(top.index)}: {n_shared} in common"
         ),
@@ -365,6 +317,16 @@ def _about_table_2(seed: int) -> dict[str, Any]:
         "penny-table2-only-ionosphere": only_ionosphere(gains),
         "penny-conclusion-ard": only_ionosphere(real),
     }
+
+
+def _input_shares(data: Dataset, seed: int) -> pd.Series:
+    """Return each input's share of the relevance, pooled over a sweep by evidence."""
+    soft = size_sweep(data, prior="ard", seed=seed)
+    alpha = np.array([row[: data.n_inputs] for row in soft["alpha"]])
+    relevance = (np.ptp(data.X_train, axis=0) > 0) / np.sqrt(alpha)
+    weights = rules.member_weights(soft["log_evidence"], rule="weighted")
+    shares = rules.pooled_relevance(relevance, weights=weights)
+    return pd.Series(shares, index=data.feature_names)
 
 
 OUTPUTS: Outputs = {

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.gaussian_process import GaussianProcessClassifier
@@ -26,10 +25,16 @@ from evidence_tutorial.plots.style import BLACK, BLUE, GREY, ORANGE
 from .shared.claims import Measured, judge, published_rates
 from .shared.ensembles import Ensemble, error_rate, log_likelihoods
 from .shared.figures import Outputs, dataset_panels
-from .shared.paper import SIZES, TABLE_1, has_paper_rows, paper_dataset, paper_runs
+from .shared.paper import TABLE_1, has_paper_rows, paper_dataset
 from .shared.statistics import baseline_error, binomial_interval, stack
 from .shared.store import Numbers, stored_map
-from .shared.sweeps import SWEEP, join_tables, paper_ensembles, size_ensembles
+from .shared.sweeps import (
+    SWEEP,
+    join_tables,
+    paper_ensembles,
+    paper_sweep,
+    size_ensembles,
+)
 
 #: Table 3 as published: test errors in per cent.
 TABLE_3 = published_rates(
@@ -40,27 +45,11 @@ TABLE_3 = published_rates(
 
 
 def committee_study(
-    data: Dataset,
-    *,
-    sizes: Sequence[int] = SIZES,
-    prior: str = "layer",
-    moderated: bool = False,
-    seed: int = 0,
-    **settings: Any,
+    data: Dataset, *, prior: str = "layer", **settings: Any
 ) -> pd.DataFrame:
     """Train ten networks of each size, and test every committee of the paper's.
 
-    Parameters
-    ----------
-    data : Dataset
-    sizes : sequence of int
-        Numbers of hidden units; 0 is logistic regression.
-    prior : {"layer", "single", "ard"}
-    moderated : bool
-        Whether the members vote with moderated outputs, or plain ones.
-    seed : int
-    **settings
-        ``recipe``, ``n_networks`` and ``options``, as for `size_sweep`.
+    The arguments are those of `size_sweep`. Members vote with their plain outputs.
 
     Returns
     -------
@@ -71,13 +60,10 @@ def committee_study(
         ``mean_hidden`` units and mean ``member_error``; and the committee's own
         ``test_error`` and ``test_log_loss``. Errors are percentages.
     """
-    ensembles = size_ensembles(data, sizes=sizes, prior=prior, seed=seed, **settings)
-    return score_committees(ensembles, moderated=moderated)
+    return score_committees(size_ensembles(data, prior=prior, **settings))
 
 
-def score_committees(
-    ensembles: Sequence[Ensemble], *, moderated: bool = False
-) -> pd.DataFrame:
+def score_committees(ensembles: Sequence[Ensemble]) -> pd.DataFrame:
     """Return the table of `committee_study` for networks that share their data."""
     pool, data = join_tables(ensembles), ensembles[0].data
     evidence, sizes = pool["log_evidence"].to_numpy(), pool["n_hidden"].to_numpy()
@@ -88,9 +74,7 @@ def score_committees(
             for m, rule in enumerate(rules, start=1)
         ]
     )
-    outputs = np.vstack(
-        [e.outputs(data.X_test, moderated=moderated) for e in ensembles]
-    )
+    outputs = np.vstack([ensemble.outputs(data.X_test) for ensemble in ensembles])
     votes = np.tensordot(shares, outputs, axes=1)
     return pd.DataFrame(
         {
@@ -130,17 +114,10 @@ def summarise_committees(
 
 
 def paper_committees(
-    names: Iterable[str] = tuple(TABLE_1),
-    *,
-    seed: int = 0,
-    redraw: bool = False,
-    **settings: Any,
+    names: Iterable[str] = tuple(TABLE_1), **settings: Any
 ) -> pd.DataFrame:
     """Run `committee_study` on the networks of `paper_sweep`, with its arguments."""
-    return stack(
-        score_committees(paper_ensembles(name, seed=s, **settings)).assign(dataset=name)
-        for name, s in paper_runs(names, seed, redraw)
-    )
+    return paper_sweep(names, tabulate=score_committees, **settings)
 
 
 def table3(seed: int = 0) -> pd.DataFrame:
@@ -201,8 +178,8 @@ def committees_figure(table: pd.DataFrame) -> Figure:
 
     The evidence-weighted committee stands at its effective number of members.
     """
-
-    def draw(rows: pd.DataFrame, ax: Axes) -> None:
+    figure, studies = dataset_panels(table, "committee size M", "test error (%)")
+    for ax, rows in studies.items():
         ranked, weighted = (rows[rows["rule"] == r] for r in ("ranked", "weighted"))
         size = ranked["n_members"]
         ax.plot(size, ranked["test_error"], color=BLUE, label="ranked")
@@ -213,8 +190,6 @@ def committees_figure(table: pd.DataFrame) -> Figure:
         ticks = [tick for tick in (1, 3, 10, 30, 100) if tick <= size.max()]
         ax.set_xticks(ticks, map(str, ticks))
         ax.tick_params(axis="x", which="minor", bottom=False, labelbottom=False)
-
-    figure = dataset_panels(table, draw, x="committee size M", y="test error (%)")
     return legend_above(figure)
 
 

@@ -33,7 +33,6 @@ def correlation_study(
     n_hidden: int,
     ratios: Sequence[float] = RATIOS,
     n_committees: int = N_COMMITTEES,
-    seed: int = 0,
     **settings: Any,
 ) -> pd.DataFrame:
     """Correlate the evidence, and the training error, with test error at each R.
@@ -50,9 +49,8 @@ def correlation_study(
         left out, with a warning that names it.
     n_committees : int
         Committees at each R, each with a training set of its own.
-    seed : int
     **settings
-        ``prior``, ``recipe``, ``n_networks`` and ``options``, as for `size_sweep`.
+        Those of `size_sweep`, such as ``seed``, ``prior`` and ``recipe``.
 
     Returns
     -------
@@ -64,7 +62,7 @@ def correlation_study(
     """
     settings |= {"n_hidden": n_hidden, "ratios": ratios, "n_sets": n_committees}
     rows = []
-    for nets in ratio_ensembles(source, seed=seed, **settings):
+    for nets in ratio_ensembles(source, **settings):
         table = nets.table
         error, minima = table["test_error"], table["minimum"]
         scores = {

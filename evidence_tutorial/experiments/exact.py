@@ -1,6 +1,7 @@
 """Laplace's evidence beside the true one: sampled for networks, summed for one unit."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -21,9 +22,9 @@ from evidence_tutorial.core.recipe import as_recipe
 from evidence_tutorial.estimators.validation import check_training_table
 from evidence_tutorial.plots import legend_above, look, panels, styled
 
-from .shared.ensembles import Training, fit_networks, log_likelihoods
+from .shared.ensembles import fit_networks, log_likelihoods, training
 from .shared.figures import Outputs
-from .shared.sampling import sample_evidence
+from .shared.sampling import sample_case
 from .shared.store import Numbers, stored_map
 
 REAL_TABLES = ("species", "jobs", "labour", "votes", "mortgages", "cells", "ionosphere")
@@ -33,7 +34,7 @@ N_ROWS = 120
 SIZES = (0, 3, 8)
 N_RESTARTS = 3
 #: The sampler's first effort. With half of it, the runs can agree and yet be nats low.
-EFFORT = {"n_particles": 32, "n_leapfrog": 50}
+EFFORT = {"n_particles": 32, "n_leapfrog": 50, "tame": False}
 
 #: Ways to score one minimum, by column. "mended" counts only distinct copies.
 FORMULAS = {
@@ -56,25 +57,27 @@ ROW_COUNTS = tuple(round(n) for n in np.geomspace(10, 1e6, 11))
 
 
 def size_audit(
-    datasets: Sequence[Dataset | str] | None = None,
+    datasets: Sequence[Dataset | str] = ("ripley",),
     *,
-    sizes: Sequence[int] | None = None,
+    sizes: Sequence[int] = SIZES,
     prior: str = "single",
     seed: int = 0,
     recipe: str | Recipe = "modern",
+    alpha: float | None = None,
 ) -> pd.DataFrame:
     """Fit each size to each data set, and find ln p(D | α) at its α in every way.
 
     Parameters
     ----------
-    datasets : sequence of Dataset or str, optional
-        By default, Ripley's data.
-    sizes : sequence of int, optional
-        Numbers of hidden units; by default 0, 3 and 8.
+    datasets : sequence of Dataset or str
+    sizes : sequence of int
+        Numbers of hidden units.
     prior : {"single", "layer", "ard"}
     seed : int
     recipe : str or Recipe
         It sets α, and chooses among three restarts. Its biases need a prior.
+    alpha : float, optional
+        A value at which to hold α instead.
 
     Returns
     -------
@@ -87,16 +90,26 @@ def size_audit(
         network's own flag. ``plain_loss``, ``uncorrected_loss`` (MacKay's moderation),
         ``moderated_loss`` and ``sampled_loss`` are test losses, in nats per row.
     """
-    loaded = [
-        load_dataset(data, seed=seed) if isinstance(data, str) else data
-        for data in datasets or ["ripley"]
-    ]
-    cases = [
-        Training(data, n_hidden, prior, recipe, N_RESTARTS, seed)
-        for data in loaded
-        for n_hidden in (SIZES if sizes is None else sizes)
-    ]
-    return audit(cases)
+    if as_recipe(recipe).free_biases:
+        raise ValueError(
+            "This recipe's biases have no prior, so it has no evidence to sample. Use "
+            "recipe='modern' or recipe=Recipe.paper(free_biases=False)."
+        )
+    loaded = [load_dataset(d, seed=seed) if isinstance(d, str) else d for d in datasets]
+    cases = list(product(loaded, sizes))
+    fixed = {} if alpha is None else {"alpha": alpha, "update_alpha": False}
+    tasks = [training(*case, prior, recipe, N_RESTARTS, seed, fixed) for case in cases]
+    scores = pd.DataFrame(stored_map(score_formulas, tasks, title="Laplace"))
+    labels, samplers = [], []
+    for (data, n_hidden), found in zip(cases, scores.pop("alphas"), strict=True):
+        alphas = [float(f"{value:.3g}") for value in found]
+        labels += [{"dataset": data.name, "n_hidden": n_hidden, "alpha": alphas[0]}]
+        same = {"n_hidden": n_hidden, "prior": prior, "alpha": alphas}
+        settings = same | EFFORT | {"random_state": seed}
+        samplers += [{"data": data, "settings": settings, "max_raises": 1}]
+    runs = pd.DataFrame(stored_map(sample_case, samplers, title="Sampling"))
+    runs["sampled"] = runs["exact"].where(runs["trusted"])
+    return pd.DataFrame(labels).join([runs, scores])
 
 
 def survey(*, recipe: str | Recipe = "modern", seed: int = 0) -> pd.DataFrame:
@@ -109,27 +122,8 @@ def survey_tables(names: Sequence[str] = DATASETS, *, seed: int = 0) -> list[Dat
     return [load_dataset(name, n_train=N_ROWS, seed=seed) for name in names]
 
 
-def audit(cases: Sequence[Training]) -> pd.DataFrame:
-    """Return a row of `size_audit` for each case."""
-    if any(as_recipe(case.recipe).free_biases for case in cases):
-        raise ValueError(
-            "This recipe's biases have no prior, so it has no evidence to sample. Use "
-            "recipe='modern' or recipe=Recipe.paper(free_biases=False)."
-        )
-    tasks = [{"data": case.data, "settings": case.settings} for case in cases]
-    scores = pd.DataFrame(stored_map(score_formulas, tasks, title="Laplace"))
-    labels, samplers = [], []
-    for case, found in zip(cases, scores.pop("alphas"), strict=True):
-        alpha = [float(f"{value:.3g}") for value in found]
-        labels += [(case.data.name, case.n_hidden, alpha[0])]
-        same = {"n_hidden": case.n_hidden, "prior": case.prior, "alpha": alpha}
-        samplers += [(case.data, same | EFFORT | {"random_state": case.seed})]
-    table = pd.DataFrame(labels, columns=["dataset", "n_hidden", "alpha"])
-    return table.join([sample_evidence(samplers, max_raises=1), scores])
-
-
 def score_formulas(data: Dataset, settings: dict[str, Any]) -> Numbers:
-    """Fit a network, and return the part of its `audit` that needs no sampling."""
+    """Fit a network, and return the part of its `size_audit` that needs no sampling."""
 
     def best(**changes: Any) -> EvidenceMLPClassifier:
         networks = fit_networks(data, settings | changes).networks
@@ -163,7 +157,7 @@ def rescore(net: EvidenceMLPClassifier, data: Dataset, recipe: Recipe) -> Eviden
 
 
 def errors(table: pd.DataFrame) -> pd.DataFrame:
-    """Return each formula's log evidence in an `audit`, less the sampled one."""
+    """Return each formula's log evidence in a `size_audit`, less the sampled one."""
     return table[list(NAMES)].sub(table["sampled"], axis=0)
 
 

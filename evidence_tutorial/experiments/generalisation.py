@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 from matplotlib import colormaps
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from evidence_tutorial.plots import legend_above, styled
+from evidence_tutorial.plots.sizes import SIZE_LABEL
 from evidence_tutorial.plots.style import BLACK, MARKERS
 
 from .shared.claims import Measured, judge
@@ -80,27 +80,22 @@ def scatter_figure(table: pd.DataFrame, *, sharey: bool = False) -> Figure:
     not drawn if its evidence is far below all the others.
     """
     largest = max(table["n_hidden"].max(), 1)
-
-    def draw(sweep: pd.DataFrame, ax: Axes) -> None:
+    labels = "log evidence (nats)", "test error (%)"
+    figure, sweeps = dataset_panels(table, *labels, sharey=sharey)
+    for ax, sweep in sweeps.items():
         others = sweep.query("n_hidden > 0")["log_evidence"]
         is_far = sweep["log_evidence"] < 2 * others.min() - others.max()
         for size, nets in sweep[~is_far].groupby("n_hidden"):
             colour, marker = colormaps["viridis"](size / largest), MARKERS[size % 7]
             style = {"color": colour, "marker": marker, "ec": BLACK, "lw": 0.3, "s": 24}
-            ax.scatter(
-                "log_evidence", "test_error", data=nets, label=size or "L", **style
-            )
+            points = nets["log_evidence"], nets["test_error"]
+            ax.scatter(*points, label=size or "L", **style)
+        ax.set_title(ax.get_title(), loc="left")  # to make room for r
+        ax.set_title("")
         for r in correlations_across_sizes(sweep)["test_error"]:
             ax.set_title(f"$r$ = {number(r, 2)}", loc="right", fontsize=11)
         ax.locator_params(axis="x", nbins=4)
-
-    labels = {"x": "log evidence (nats)", "y": "test error (%)"}
-    figure = dataset_panels(table, draw, sharey=sharey, **labels)
-    for ax in figure.axes:  # to make room for r
-        ax.set_title(ax.get_title(), loc="left")
-        ax.set_title("")
-    title = "hidden units (L: logistic regression)"
-    return legend_above(figure, columns=6, columnspacing=0.8, title=title)
+    return legend_above(figure, columns=6, columnspacing=0.8, title=SIZE_LABEL)
 
 
 def claims(seed: int = 0) -> pd.DataFrame:

@@ -27,11 +27,10 @@ from evidence_tutorial.plots.style import BLACK, BLUE, GREY, RED, WIDTH
 
 from .shared.claims import Measured, in_words, judge
 from .shared.draws import pooled, split_again
-from .shared.ensembles import log_likelihoods
 from .shared.figures import Outputs, evidence_figure
 from .shared.paper import N_DRAWS
 from .shared.statistics import stack, trend
-from .shared.sweeps import best_network, join_tables, size_ensembles, size_sweep
+from .shared.sweeps import best_network, size_ensembles, size_sweep
 from .shared.wording import size_in_words
 
 HAT_SIZES = (0, 2, 3, 4, 5, 6, 8, 10, 15)
@@ -44,39 +43,22 @@ ACTIVE_SHARE = 0.1
 
 
 def loss_sweep(
-    data: Dataset,
-    *,
-    sizes: Sequence[int] = HAT_SIZES,
-    fresh: Dataset | None = None,
-    seed: int = 0,
-    **settings: Any,
+    data: Dataset, *, sizes: Sequence[int] = HAT_SIZES, **settings: Any
 ) -> pd.DataFrame:
     """Fig. 2: training and validation cross-entropy, and evidence, against size.
 
-    Parameters
-    ----------
-    data : Dataset
-    sizes : sequence of int
-        Numbers of hidden units; 0 is logistic regression.
-    fresh : Dataset, optional
-        Its test rows serve as a second validation set.
-    seed : int
-        Decides the initial weights.
+    The arguments are those of `size_sweep`.
 
     Returns
     -------
     DataFrame
-        A row for each network: the columns of `size_sweep`, then ``train_loss``,
-        ``validation_loss`` and, with `fresh`, ``fresh_loss``. Each is the mean
-        cross-entropy per row, at the most probable weights.
+        A row for each network: the columns of `size_sweep`, then ``train_loss`` and
+        ``validation_loss``, the mean cross-entropy per training row and per test row
+        at the most probable weights.
     """
-    ensembles = size_ensembles(data, sizes=sizes, seed=seed, **settings)
-    table = join_tables(ensembles)
+    table = size_sweep(data, sizes=sizes, **settings)
     table["train_loss"] = table["data_error"] / table["n_train"]
     table["validation_loss"] = -table["test_log_likelihood"]
-    if fresh is not None:
-        outputs = np.vstack([nets.outputs(fresh.X_test) for nets in ensembles])
-        table["fresh_loss"] = -log_likelihoods(outputs, fresh.y_test).mean(axis=1)
     return table
 
 

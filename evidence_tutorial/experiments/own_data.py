@@ -13,7 +13,7 @@ from ..core import Array
 from ..estimators.cells import find_kind, fold
 from ..estimators.tables import as_frame, check_layout
 from ..estimators.targets import looks_continuous, read_labels
-from .ard import error_reductions
+from .ard import error_reductions, input_alphas
 from .committees import score_committees
 from .correlation import correlation_study
 from .generalisation import correlations_within_sizes
@@ -128,11 +128,7 @@ def run_studies(
     errors = join_tables(plain + ard)
     tables["ard-networks"] = errors.drop(columns=["alpha", "gamma"])
     tables["ard-errors"] = error_reductions(errors)
-    tables["relevance"] = pd.DataFrame(
-        {"network": i, "input": name, "alpha": net.alpha_[k], "gamma": net.gamma_[k]}
-        for i, net in enumerate(ard[-1].networks)
-        for k, name in enumerate(data.columns)
-    )
+    tables["relevance"] = input_alphas(ard[-1], data.columns)
     return tables | {"gains": _gains(ensembles, ard[-1], plain[-1])}, omitted
 
 

@@ -8,10 +8,10 @@ import pandas as pd
 from evidence_tutorial import Dataset, Recipe, load_dataset
 from evidence_tutorial.core.lanczos import lanczos_estimate
 
-from .exact import N_RESTARTS, REAL_TABLES, audit, size_audit, survey_tables
-from .shared.ensembles import Training, train
+from .exact import REAL_TABLES, size_audit, survey_tables
 from .shared.figures import Outputs
 from .shared.statistics import stack
+from .shared.sweeps import size_ensembles
 
 #: The modern recipe with the climb, and without it.
 SEARCHES = {
@@ -29,17 +29,11 @@ def climb_audit(*, seed: int = 0) -> pd.DataFrame:
     )
 
 
-def alpha_profile(
-    name: str = "labour",
-    *,
-    alphas: Sequence[float] = (0.1, 0.2, 0.5, 1, 2, 5, 10),
-    seed: int = 0,
-) -> pd.DataFrame:
-    """Return the `audit` of eight units on one of the survey's tables, at fixed α."""
-    (data,) = survey_tables([name], seed=seed)
-    usual = Training(data, 8, "single", "modern", N_RESTARTS, seed)
-    fixed = [{"alpha": alpha, "update_alpha": False} for alpha in alphas]
-    return audit([usual._replace(options=options) for options in fixed])
+def alpha_profile(name: str = "labour", *, seed: int = 0) -> pd.DataFrame:
+    """Return the `size_audit` of eight units on a real table, at several fixed α."""
+    tables = survey_tables([name], seed=seed)
+    alphas = 0.1, 0.2, 0.5, 1, 2, 5, 10
+    return stack(size_audit(tables, sizes=[8], alpha=a, seed=seed) for a in alphas)
 
 
 def lanczos_sweep(
@@ -64,9 +58,9 @@ def lanczos_sweep(
         each with ``_dense``.
     """
     options = {"alpha": alpha, "update_alpha": False}
-    trainings = [Training(data, h, "single", "modern", 1, seed, options) for h in sizes]
+    how = {"recipe": "modern", "n_networks": 1, "options": options}
     rows = []
-    for ensemble in train(trainings):
+    for ensemble in size_ensembles(data, sizes=sizes, seed=seed, **how):
         fit, examples = ensemble.networks[0].posterior_, ensemble.rows.examples
         at = fit.network, fit.weights, examples, fit.prior, fit.alpha
         N, W = len(data.y_train), len(fit.weights)

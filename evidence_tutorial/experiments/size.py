@@ -9,13 +9,14 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from evidence_tutorial import Dataset, Recipe, load_dataset
+from evidence_tutorial.datasets import is_available
 from evidence_tutorial.plots import legend_above, panels, styled
 from evidence_tutorial.plots.sizes import SIZE_LABEL, label_sizes, position
 from evidence_tutorial.plots.style import BLACK, BLUE, GREEN, ORANGE
 
 from .shared.claims import Measured, judge
 from .shared.figures import Outputs, evidence_figure
-from .shared.paper import N_DRAWS, SIZES, paper_dataset, paper_runs
+from .shared.paper import N_DRAWS, SIZES, paper_dataset
 from .shared.statistics import stack, trend
 from .shared.sweeps import SWEEP, paper_sweep, size_ensembles, size_sweep
 
@@ -94,8 +95,8 @@ def two_by_two(data: Dataset, **settings: Any) -> pd.DataFrame:
 
 def paper_two_by_two(seed: int = 0) -> pd.DataFrame:
     """Run `two_by_two` on the paper's problems with two inputs, where Fig. 7 rises."""
-    runs = paper_runs(["xor", "ripley", "tremor"], seed, redraw=False)
-    small = [two_by_two(paper_dataset(name, seed=seed), seed=seed) for name, _ in runs]
+    names = filter(is_available, ["xor", "ripley", "tremor"])
+    small = [two_by_two(paper_dataset(name, seed=seed), seed=seed) for name in names]
     yin_yang = paper_dataset("yin-yang", seed=seed)
     return stack([*small, two_by_two(yin_yang, sizes=(0, *range(2, 13)), seed=seed)])
 

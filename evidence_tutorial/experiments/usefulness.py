@@ -1,6 +1,6 @@
 """Let each criterion choose α, a size and a restart, on many training sets."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -15,16 +15,14 @@ from evidence_tutorial.datasets.generators import GENERATORS
 from .exact import REAL_TABLES, rescore
 from .repairs import SEARCHES
 from .shared.draws import Draw, count_weights, draw_training_sets, pooled, split_again
-from .shared.ensembles import Training, error_rate, fit_networks, log_likelihoods
+from .shared.ensembles import error_rate, fit_networks, log_likelihoods, training
 from .shared.figures import Outputs
 from .shared.paper import title
-from .shared.sampling import sample_evidence
 from .shared.statistics import stack
 from .shared.store import Numbers, stored_map
 
 SIZES = (0, 2, 4, 8)
 ALPHAS = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
-PREDICTORS = ("modern", "paper", "sampled")
 N_FOLDS = 5
 #: R is the number of rows per weight of a network with this many hidden units.
 REFERENCE_SIZE = 4
@@ -36,7 +34,6 @@ CRITERIA = {
     "cross_validation": "cross-validation",
     "modern_evidence": "modern evidence",
     "paper_evidence": "paper's evidence",
-    "exact_evidence": "sampled evidence",
     "bic": "BIC",
     "training_error": "training error",
     "largest": "always the largest",
@@ -60,13 +57,10 @@ def training_sets(
     seed: int = 0,
 ) -> list[Draw]:
     """Draw `n_sets` sets from each source at each R, as `draw_training_sets` does."""
+    sources = [sources] if isinstance(sources, str | Dataset) else sources
     how: dict[str, Any] = {"n_hidden": n_hidden, "ratios": ratios, "n_sets": n_sets}
     how |= {"seed": seed, "min_per_class": 2, "n_test": 2000}
-    return [
-        draw
-        for source in ([sources] if isinstance(sources, str | Dataset) else sources)
-        for draw in draw_training_sets(source, **how)
-    ]
+    return [draw for source in sources for draw in draw_training_sets(source, **how)]
 
 
 def table_splits(
@@ -109,20 +103,19 @@ def alpha_choices(
         ``fixed_point`` is Eq. 9 alone, ``mackay`` is that without the skew correction,
         and ``unit_alpha`` holds α at 1.
     """
+    scores = partial(restart_scores, sets, n_hidden=n_hidden, n_restarts=1)
 
     def held_at(alpha: float) -> pd.DataFrame:
         options = {"alpha": alpha, "update_alpha": False}
-        return _networks(sets, n_hidden, "modern", 1, True, options)
+        return scores(recipe="modern", cross_validate=True, options=options)
 
-    grid = stack(map(held_at, alphas))
-    grid = grid.drop(columns=["paper_evidence", "bic", "n_hidden"])
+    grid = stack(map(held_at, alphas)).drop(columns=["paper_evidence", "bic"])
     choices = [choose(grid, measure="moderated_loss")]
     best = grid.groupby(SET)["moderated_loss"].min()
-    mackay = replace(SEARCHES["Eq. 9"], correct_skew=False)
     for name, found in {
-        "peak": _networks(sets, n_hidden, SEARCHES["climb"], 1),
-        "fixed_point": _networks(sets, n_hidden, SEARCHES["Eq. 9"], 1),
-        "mackay": _networks(sets, n_hidden, mackay, 1),
+        "peak": scores(recipe=SEARCHES["climb"]),
+        "fixed_point": scores(recipe=SEARCHES["Eq. 9"]),
+        "mackay": scores(recipe=replace(SEARCHES["Eq. 9"], correct_skew=False)),
         "unit_alpha": held_at(1.0),
     }.items():
         excess = found.set_index(SET)["moderated_loss"] - best
@@ -131,13 +124,9 @@ def alpha_choices(
 
 
 def size_scores(
-    sets: Sequence[Draw],
-    *,
-    sizes: Sequence[int] = SIZES,
-    n_restarts: int = 1,
-    predictor: str = "modern",
+    sets: Sequence[Draw], *, sizes: Sequence[int] = SIZES, n_restarts: int = 1
 ) -> pd.DataFrame:
-    """Score every size by every criterion, and test one predictor of each size.
+    """Score every size by every criterion, and test the modern networks of each size.
 
     Parameters
     ----------
@@ -147,10 +136,6 @@ def size_scores(
         Numbers of hidden units; 0 is logistic regression. The prior is "single".
     n_restarts : int
         A criterion for single networks gives a size its mean over these.
-    predictor : {"modern", "paper", "sampled"}
-        What is tested: the modern restarts' average moderated output; the plain output
-        of a restart by the paper's recipe; or the sampler's posterior, with α
-        integrated out, which is slow.
 
     Returns
     -------
@@ -158,35 +143,22 @@ def size_scores(
         A row for each training set and size: ``dataset``, ``R``, ``seed``, ``n_train``,
         ``n_hidden``; the scores ``modern_evidence``, ``paper_evidence``, ``bic``,
         ``training_error`` and ``cross_validation`` (higher is better); ``converged`` (a
-        share of the restarts); and the predictor's ``test_loss`` (nats per row) and
-        ``test_error`` (per cent). The sampler adds ``exact_evidence``, which is NaN
-        where it warned.
+        share of the restarts); and the ``test_loss`` (nats per row) and ``test_error``
+        (per cent) of the restarts' mean moderated output.
     """
-    if predictor not in PREDICTORS:
-        raise ValueError(f"predictor must be one of {PREDICTORS}, not {predictor!r}.")
     tables = []
     for n_hidden in sizes:
-        modern, paper = (
-            _networks(sets, n_hidden, recipe, n_restarts, recipe == "modern")
-            .groupby(SET, sort=False)
-            .mean()
-            for recipe in ("modern", "paper")
+        scores = partial(restart_scores, sets, n_hidden=n_hidden, n_restarts=n_restarts)
+        modern = scores(recipe="modern", cross_validate=True)
+        table = modern[[*SET, *filter(modern.__contains__, CRITERIA), "converged"]]
+        table = table.assign(
+            n_hidden=n_hidden,
+            paper_evidence=scores(recipe="paper")["paper_evidence"],
+            test_loss=modern["committee_loss"],
+            test_error=modern["committee_error"],
         )
-        table = modern[[*filter(modern.__contains__, CRITERIA), "converged"]]
-        table = table.assign(n_hidden=n_hidden, paper_evidence=paper["paper_evidence"])
-        tested = modern[["committee_loss", "committee_error"]]
-        if predictor == "paper":
-            tested = paper[["test_loss", "test_error"]]
-        elif predictor == "sampled":
-            same = {"n_hidden": n_hidden, "prior": "single", "alpha": None}
-            found = sample_evidence(
-                (s.data, same | {"random_state": s.seed}) for s in sets
-            )
-            table["exact_evidence"] = found["sampled"].to_numpy()
-            tested = found[["sampled_loss", "sampled_error"]]
-        table[["test_loss", "test_error"]] = tested.to_numpy()
-        tables.append(table.reset_index())
-    return stack(tables)
+        tables.append(table)
+    return stack(tables).groupby([*SET, "n_hidden"], sort=False).mean().reset_index()
 
 
 def restart_scores(
@@ -196,8 +168,11 @@ def restart_scores(
     n_restarts: int = 5,
     recipe: str | Recipe = "paper",
     cross_validate: bool = False,
+    options: Mapping[str, Any] | None = None,
 ) -> pd.DataFrame:
     """Train restarts of one size by `recipe`, and score the same networks in each way.
+
+    `options` are as for `size_sweep`.
 
     Returns
     -------
@@ -209,8 +184,13 @@ def restart_scores(
         ``committee_error`` of all the restarts' mean moderated output. If
         `cross_validate`, ``cross_validation`` scores its starting weights.
     """
-    table = _networks(sets, n_hidden, recipe, n_restarts, cross_validate)
-    return table.drop(columns="n_hidden")
+    tasks, labels = [], []
+    for ratio, _, seed, data in sets:
+        task = training(data, n_hidden, "single", recipe, n_restarts, seed, options)
+        tasks += [{**task, "folds": cross_validate}]
+        labels += [(data.name, ratio, seed, len(data.y_train))] * n_restarts
+    results = stored_map(score_networks, tasks, title="Training")
+    return pd.DataFrame(labels, columns=SET).join(stack(map(pd.DataFrame, results)))
 
 
 def score_networks(data: Dataset, settings: dict[str, Any], folds: bool) -> Numbers:
@@ -247,8 +227,7 @@ def score_networks(data: Dataset, settings: dict[str, Any], folds: bool) -> Numb
 def choose(scores: pd.DataFrame, *, measure: str = "test_loss") -> pd.DataFrame:
     """Let each of the `CRITERIA` in `scores` take its best candidate in each set.
 
-    A tie is broken at random, so its result is the mean over the tied candidates. A
-    criterion makes no choice in a set where one of its scores is NaN.
+    A tie is broken at random, so its result is the mean over the tied candidates.
 
     Returns
     -------
@@ -262,7 +241,7 @@ def choose(scores: pd.DataFrame, *, measure: str = "test_loss") -> pd.DataFrame:
         table["largest"] = table["n_hidden"]
     chosen = {}
     for name in filter(table.__contains__, CRITERIA):
-        highest = table.groupby(SET)[name].transform(lambda s: s.to_numpy().max())
+        highest = table.groupby(SET)[name].transform("max")
         chosen[name] = table[table[name] == highest].groupby(SET)["excess"].mean()
     return pd.concat(chosen, names=["criterion"]).reset_index()
 
@@ -309,26 +288,6 @@ def in_words(result: pd.DataFrame, criteria: Sequence[str]) -> pd.DataFrame:
     cells = means + result["sem"].map("\u00a0±\u00a0{:.3f}".format)
     table = cells.unstack().loc[result.index.unique("problems"), list(criteria)]
     return table.rename(columns=NAMES).rename_axis(index=None, columns=None)
-
-
-def _networks(
-    sets: Sequence[Draw],
-    n_hidden: int,
-    recipe: str | Recipe,
-    n_restarts: int,
-    folds: bool = False,
-    options: dict[str, Any] | None = None,
-) -> pd.DataFrame:
-    """Return `score_networks` for each set, with a row for each network."""
-    tasks = []
-    for _, _, seed, data in sets:
-        training = Training(data, n_hidden, "single", recipe, n_restarts, seed, options)
-        tasks += [{"data": data, "settings": training.settings, "folds": folds}]
-    results = stored_map(score_networks, tasks, title="Training")
-    columns = {k: np.concatenate([one[k] for one in results]) for k in results[0]}
-    labels = [(s.data.name, s.ratio, s.seed, len(s.data.y_train)) for s in sets]
-    rows = [label for label in labels for _ in range(n_restarts)]
-    return pd.DataFrame(rows, columns=SET).assign(n_hidden=n_hidden, **columns)
 
 
 OUTPUTS: Outputs = {

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_allclose
 from scipy.integrate import dblquad
 from scipy.stats import norm, ttest_rel
 from sklearn.metrics import log_loss
@@ -71,15 +70,6 @@ def test_size_scores_are_scikit_learns():
     assert row.test_loss == pytest.approx(log_loss(data.y_test, tested))
 
 
-@pytest.mark.parametrize("predictor", ["paper", "sampled"])
-def test_the_predictor_changes_the_test_loss_and_no_score(predictor):
-    sets = usefulness.training_sets("ripley-mixture", ratios=[2], n_sets=1)
-    usual = usefulness.size_scores(sets, sizes=[0])
-    other = usefulness.size_scores(sets, sizes=[0], predictor=predictor)
-    assert 0 < abs(other.test_loss - usual.test_loss).item() < 0.2
-    assert_allclose(other.cross_validation, usual.cross_validation)
-
-
 def test_a_split_uses_each_row_once():
     data = load_dataset("species")
     ((*_, split),) = usefulness.table_splits([data], n_rows=[60], n_sets=1)
@@ -88,14 +78,9 @@ def test_a_split_uses_each_row_once():
     assert sorted(map(tuple, before)) == sorted(map(tuple, after))
 
 
-def test_choose_averages_ties_and_abstains_from_missing_scores():
+def test_choose_averages_ties():
     scores = pd.DataFrame(
-        {
-            "n_hidden": [0, 2, 4],
-            "test_loss": [0.9, 0.3, 0.6],
-            "bic": [1, 0, 1],
-            "exact_evidence": [0, np.nan, 1],
-        }
+        {"n_hidden": [0, 2, 4], "test_loss": [0.9, 0.3, 0.6], "bic": [1, 0, 1]}
     ).assign(dataset="xor", R=1, seed=0, n_train=17)
     excess = usefulness.choose(scores).set_index("criterion")["excess"].to_dict()
     assert excess == pytest.approx({"bic": 0.45, "largest": 0.3, "chance": 0.3})

@@ -10,7 +10,7 @@ from evidence_tutorial import EvidenceMLPClassifier, Recipe, load_dataset
 from evidence_tutorial.experiments import ard, committees, marzban, reproduce, size
 from evidence_tutorial.experiments.shared import binomial_interval, claims, store
 from evidence_tutorial.experiments.shared.ensembles import OwnTable
-from evidence_tutorial.experiments.shared.sampling import sample_evidence
+from evidence_tutorial.experiments.shared.sampling import sample_case
 
 DATA = load_dataset("ripley", n_train=40, n_test=50)
 TINY = {"sizes": [0, 2], "n_networks": 2, "recipe": Recipe.paper(tolerance=1e-3)}
@@ -49,10 +49,14 @@ def test_two_by_two_scores_as_each_recipe_would():
 
 def test_hard_ard_drops_noise():
     data = load_dataset("ripley", n_train=100, noise_inputs=1)
-    table = ard.hard_ard_study(data, inputs=["x1"], sizes=[0], n_networks=1)
-    kept = table.set_index("method")["inputs"]
-    assert kept["hard"] == ("x1",)
-    assert "x2" in kept["hard-by-evidence"] and len(kept["hard-by-evidence"]) < 3
+
+    def kept(inputs):
+        table = ard.hard_ard_study(data, inputs=inputs, sizes=[0], n_networks=1)
+        return table.set_index("method")["inputs"]["hard"]
+
+    assert kept(["x1"]) == ("x1",)
+    by_evidence = kept(None)
+    assert "x2" in by_evidence and len(by_evidence) < 3
 
 
 @pytest.mark.parametrize("continuous", [False, True])
@@ -93,9 +97,10 @@ def test_any_change_of_source_gives_another_cache(tmp_path):
 
 def test_the_sampler_agrees_with_laplace_on_logistic_regression():
     net = EvidenceMLPClassifier(0, alpha=1.0, update_alpha=False)
-    row = sample_evidence([(DATA, {"n_hidden": 0, "alpha": 1.0})]).iloc[0]
+    settings = {"n_hidden": 0, "alpha": 1.0, "n_particles": 16, "n_leapfrog": 25}
+    found = sample_case(DATA, settings, max_raises=2)
     expected = net.fit(DATA.X_train, DATA.y_train).log_evidence_
-    assert row.sampled == pytest.approx(expected, abs=0.5)
+    assert found["trusted"] and found["exact"] == pytest.approx(expected, abs=0.5)
 
 
 def test_a_rule_needs_most_draws_of_every_data_set(monkeypatch):

@@ -14,7 +14,7 @@ from evidence_tutorial.core.network import Network
 from evidence_tutorial.datasets import Dataset, load_dataset
 from evidence_tutorial.datasets.generators import GENERATORS
 
-from .ensembles import Ensemble, Training, train
+from .ensembles import Ensemble, train, training
 from .paper import N_DRAWS
 from .sweeps import join_tables
 
@@ -123,7 +123,7 @@ def ratio_ensembles(
     source: Dataset | str,
     *,
     n_hidden: int,
-    ratios: Sequence[float],
+    ratios: Sequence[float] = (1, 2, 3, 4, 5),
     n_sets: int = N_DRAWS,
     noise_inputs: int = 0,
     seed: int = 0,
@@ -136,8 +136,8 @@ def ratio_ensembles(
     """
     draw = partial(draw_training_sets, source, noise_inputs=noise_inputs, seed=seed)
     draws = draw(n_hidden=n_hidden, ratios=ratios, n_sets=n_sets)
-    trainings = [Training(d.data, n_hidden, seed=d.seed, **settings) for d in draws]
-    ensembles = train(trainings, title=f"Ratios on {draws[0].data.name}")
+    tasks = [training(d.data, n_hidden, seed=d.seed, **settings) for d in draws]
+    ensembles = train(tasks, title=f"Ratios on {draws[0].data.name}")
     return [
         replace(nets, draw={"ratio": d.ratio, "training_set": d.number})
         for d, nets in zip(draws, ensembles, strict=True)

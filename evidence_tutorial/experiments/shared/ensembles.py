@@ -1,10 +1,10 @@
 """Train ten networks of one kind on one data set: the task behind most figures."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,7 +25,7 @@ from evidence_tutorial.core.training import Fit
 from evidence_tutorial.estimators.validation import TrainingTable, check_training_table
 
 from .statistics import distinct_minima
-from .store import Numbers, parallel_map, stored_map
+from .store import Numbers, Task, parallel_map, stored_map
 
 #: The paper trains ten networks of each kind.
 N_NETWORKS = 10
@@ -53,36 +53,32 @@ class OwnTable(Dataset):
         return (y.astype(np.float64), ()) if self.continuous else super()._targets(y)
 
 
-class Training(NamedTuple):
-    """What to train. The fields are the arguments of `size_sweep`, for one size."""
-
-    data: Dataset
-    n_hidden: int
-    prior: str = "single"
-    recipe: str | Recipe = "paper"
-    n_networks: int = N_NETWORKS
-    seed: int = 0
-    options: Mapping[str, Any] | None = None
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        """The arguments of the estimator."""
-        return {
-            "n_hidden": self.n_hidden,
-            "prior": self.prior,
-            "recipe": as_recipe(self.recipe),
-            "n_restarts": self.n_networks,
-            "random_state": self.seed,
-            # The paper neither limits the steps nor alters wild values.
-            "max_iter": 5000,
-            "tame": False,
-            **(self.options or {}),
-        }
+def training(
+    data: Dataset,
+    n_hidden: int,
+    prior: str = "single",
+    recipe: str | Recipe = "paper",
+    n_networks: int = N_NETWORKS,
+    seed: int = 0,
+    options: Mapping[str, Any] | None = None,
+) -> Task:
+    """Say what to train: ``data`` and ``settings``, from `size_sweep`'s arguments."""
+    settings = {
+        "n_hidden": n_hidden,
+        "prior": prior,
+        "recipe": as_recipe(recipe),
+        "n_restarts": n_networks,
+        "random_state": seed,
+        # The paper neither limits the steps nor alters wild values.
+        "max_iter": 5000,
+        "tame": False,
+    }
+    return {"data": data, "settings": {**settings, **(options or {})}}
 
 
 @dataclass(frozen=True, eq=False)
 class Ensemble:
-    """The S restarts of one `Training`.
+    """The S restarts of one `training`.
 
     Attributes
     ----------
@@ -182,14 +178,12 @@ class Ensemble:
         return {name: np.asarray(values) for name, values in scores.items()}
 
 
-def train(trainings: Iterable[Training], *, title: str = "Training") -> list[Ensemble]:
-    """Return the networks of each `Training`, from the store if they are there."""
-    trainings = list(trainings)
-    tasks = [{"data": t.data, "settings": t.settings} for t in trainings]
-    is_private = any(isinstance(t.data, OwnTable) for t in trainings)
+def train(tasks: Sequence[Task], *, title: str) -> list[Ensemble]:
+    """Return the networks of each `training`, from the store if they are there."""
+    is_private = any(isinstance(task["data"], OwnTable) for task in tasks)
     run = parallel_map if is_private else stored_map
-    results = zip(trainings, run(fit_ensemble, tasks, title=title), strict=True)
-    return [Ensemble(t.data, t.settings, found) for t, found in results]
+    results = run(fit_ensemble, tasks, title=title)
+    return [Ensemble(**t, found=found) for t, found in zip(tasks, results, strict=True)]
 
 
 def fit_networks(data: Dataset, settings: dict[str, Any]) -> Ensemble:

@@ -24,26 +24,20 @@ RATIO_LABEL = "R, training rows per weight"
 
 @styled
 def dataset_panels(
-    table: pd.DataFrame,
-    draw: Callable[[pd.DataFrame, Axes], object],
-    *,
-    x: str,
-    y: str,
-    sharey: bool = False,
-) -> Figure:
-    """Call ``draw(rows, ax)`` on each data set of `table`, in a panel of its own.
+    table: pd.DataFrame, x: str, y: str, *, sharey: bool = False
+) -> tuple[Figure, dict[Axes, pd.DataFrame]]:
+    """Make a figure with a titled panel for each data set, and give each panel's rows.
 
     The labels `x` and `y` stand once, for all panels.
     """
     groups = table.groupby("dataset", sort=False)
     height = 3.6 if len(groups) <= 2 else 2.8 if len(groups) <= 4 else 2.2
     figure, axes = panels(len(groups), height=height, sharey=sharey)
-    for ax, (name, rows) in zip(axes, groups, strict=True):
-        draw(rows, ax)
-        ax.set_title(literal(title(name)))
     figure.supxlabel(x)
     figure.supylabel(y)
-    return figure
+    for ax, name in zip(axes, table["dataset"].unique(), strict=True):
+        ax.set_title(literal(title(name)))
+    return figure, {ax: rows for ax, (_, rows) in zip(axes, groups, strict=True)}
 
 
 def plot_percentiles(ax: Axes, x: pd.Series, values: pd.Series, **style: Any) -> None:
@@ -73,8 +67,8 @@ def evidence_figure(
     published : dict, optional
         For each data set, the sizes to mark with a grey band.
     """
-
-    def draw(sweep: pd.DataFrame, ax: Axes) -> None:
+    figure, sweeps = dataset_panels(table, SIZE_LABEL, "log evidence (nats)")
+    for ax, sweep in sweeps.items():
         curves = list(sweep.groupby(by, sort=False)) if by else [(None, sweep)]
         for i, (label, rows) in enumerate(curves):
             curve = rows.groupby("n_hidden")["log_evidence"].agg(["mean", "std"])
@@ -85,8 +79,6 @@ def evidence_figure(
             ax.axvspan(position(size) - 0.5, position(size) + 0.5, color="0.9", lw=0)
         label_sizes(ax, sweep["n_hidden"])
         _zoom(ax, sweep.pivot_table("log_evidence", "n_hidden", by))
-
-    figure = dataset_panels(table, draw, x=SIZE_LABEL, y="log evidence (nats)")
     return legend_above(figure, columns=4, columnspacing=1) if by else figure
 
 
@@ -110,14 +102,10 @@ def _zoom(ax: Axes, means: pd.DataFrame) -> None:
 def verdicts_figure(judged: pd.DataFrame) -> Figure:
     """Draw the `tally` of the claims as stacked bars."""
     figure, (ax,) = panels(1, height=4.6)
-    counts = tally(judged)
-    starts = counts.cumsum(axis=1) - counts
     colours = SKY, "#CCE8F8", "#F0E442", "#F6DDA8", ORANGE, "0.75"
-    for (kind, lengths), colour in zip(counts.items(), colours, strict=True):
-        bars = ax.barh(
-            counts.index, lengths, left=starts[kind], color=colour, label=kind
-        )
-        ax.bar_label(bars, [str(n or "") for n in lengths], label_type="center")
+    drawn = tally(judged).plot.barh(stacked=True, width=0.8, color=colours, ax=ax)
+    for bars in drawn.containers:
+        ax.bar_label(bars, fmt=lambda n: f"{n:.0f}" if n else "", label_type="center")
     ax.invert_yaxis()
     ax.set(xlabel="claims", ylabel="chapter")
     return legend_above(figure, columns=2, columnspacing=0.6, handlelength=1)

@@ -1,7 +1,5 @@
 """Penny and Roberts' eight data sets, and the sizes used on each."""
 
-from collections.abc import Iterable
-
 from evidence_tutorial import Dataset, load_dataset
 from evidence_tutorial.datasets import DATASET_NAMES, is_available
 from evidence_tutorial.datasets.generators import GENERATORS
@@ -45,15 +43,6 @@ def has_paper_rows(name: str) -> bool:
     if name == "neal":
         return is_available("neal-original")
     return name not in GENERATORS and is_available(name)
-
-
-def paper_runs(names: Iterable[str], seed: int, redraw: bool) -> list[tuple[str, int]]:
-    """Pair those of `names` at hand with `seed` or, to `redraw` them, with several."""
-    return [
-        (name, seed + draw)
-        for name in filter(is_available, names)
-        for draw in range(N_DRAWS if redraw and not has_paper_rows(name) else 1)
-    ]
 
 
 def title(name: object) -> str:

@@ -1,52 +1,30 @@
 """The reference for Laplace's method: the sampled evidence, where it can be trusted."""
 
 import warnings
-from collections.abc import Iterable, Mapping
 from typing import Any
 
-import pandas as pd
+import numpy as np
 
 from evidence_tutorial import Dataset, SampledMLPClassifier
 from evidence_tutorial.estimators.sampled import UnreliableEvidenceWarning
 
 from .ensembles import error_rate, log_likelihoods
-from .store import Numbers, stored_map
-
-
-def sample_evidence(
-    cases: Iterable[tuple[Dataset, Mapping[str, Any]]], *, max_raises: int = 2
-) -> pd.DataFrame:
-    """Sample each case's evidence, with more effort for as long as the sampler warns.
-
-    Parameters
-    ----------
-    cases : iterable of (Dataset, dict)
-        The rows, and arguments of `SampledMLPClassifier`. Unless they say otherwise,
-        the first effort is 16 particles and 25 leapfrog steps.
-    max_raises : int
-        A raise starts afresh with twice the particles and twice the leapfrog steps, and
-        so takes three or four times as long.
-
-    Returns
-    -------
-    DataFrame
-        A row for each case. ``exact`` and ``exact_se`` are the last attempt's log
-        evidence and its standard error, and ``trusted`` is false if it still warned.
-        ``sampled`` is ``exact`` where that is trusted, and otherwise NaN: use it in
-        summaries, and say how many cases they leave out. ``sampled_loss`` (nats per
-        row) and ``sampled_error`` (per cent) score its predictions for the test rows.
-    """
-    first = {"n_particles": 16, "n_leapfrog": 25, "tame": False}
-    tasks = [
-        {"data": data, "settings": {**first, **settings}, "max_raises": max_raises}
-        for data, settings in cases
-    ]
-    table = pd.DataFrame(stored_map(sample_case, tasks, title="Sampling"))
-    return table.assign(sampled=table["exact"].where(table["trusted"]))
+from .store import Numbers
 
 
 def sample_case(data: Dataset, settings: dict[str, Any], max_raises: int) -> Numbers:
-    """Return one row of `sample_evidence`."""
+    """Sample the evidence, with more effort for as long as the sampler warns.
+
+    `settings` are those of `SampledMLPClassifier`. Each of up to `max_raises` starts
+    afresh with twice its ``n_particles`` and twice its ``n_leapfrog``.
+
+    Returns
+    -------
+    dict
+        ``exact`` and ``exact_se`` are the last attempt's log evidence and its standard
+        error, and ``trusted`` is false if it still warned. ``sampled_loss`` (nats per
+        row) and ``sampled_error`` (per cent) score its predictions for the test rows.
+    """
     for raises in range(max_raises + 1):
         effort = {k: settings[k] * 2**raises for k in ("n_particles", "n_leapfrog")}
         model = SampledMLPClassifier(**settings | effort, progress=False)
@@ -57,8 +35,7 @@ def sample_case(data: Dataset, settings: dict[str, Any], max_raises: int) -> Num
             model.fit(data.X_train, data.y_train)
         if model.converged_:
             break
-    proba = pd.DataFrame(model.predict_proba(data.X_test), columns=model.classes_)
-    outputs = proba.reindex(columns=range(data.n_classes), fill_value=0).to_numpy()
+    outputs = model.predict_proba(data.X_test) @ np.eye(data.n_classes)[model.classes_]
     return {
         "exact": model.log_evidence_,
         "exact_se": model.log_evidence_se_,

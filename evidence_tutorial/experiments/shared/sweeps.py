@@ -1,14 +1,15 @@
 """Ten networks of each size on one data set: the sweep that most chapters read."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from evidence_tutorial import Dataset, EvidenceMLPClassifier, Recipe
+from evidence_tutorial.datasets import is_available
 
-from .ensembles import N_NETWORKS, Ensemble, Training, train
-from .paper import SIZES, TABLE_1, paper_dataset, paper_runs
+from .ensembles import N_NETWORKS, Ensemble, train, training
+from .paper import N_DRAWS, SIZES, TABLE_1, has_paper_rows, paper_dataset
 from .statistics import stack
 
 #: The columns that tell one sweep from another in a table of several.
@@ -65,8 +66,8 @@ def size_ensembles(
     """Return the networks behind `size_sweep`, which describes the arguments."""
     if len(sizes) == 0:
         raise ValueError("sizes is empty: give at least one number of hidden units.")
-    trainings = [Training(data, n_hidden, **settings) for n_hidden in sizes]
-    return train(trainings, title=f"Sizes on {data.name}")
+    tasks = [training(data, n_hidden, **settings) for n_hidden in sizes]
+    return train(tasks, title=f"Sizes on {data.name}")
 
 
 def best_network(
@@ -89,23 +90,25 @@ def paper_ensembles(name: str, *, seed: int = 0, **settings: Any) -> list[Ensemb
     return size_ensembles(paper_dataset(name, seed=seed), seed=seed, **usual | settings)
 
 
+def join_tables(ensembles: Iterable[Ensemble]) -> pd.DataFrame:
+    """Put the ensembles' tables one below another."""
+    return stack(ensemble.table for ensemble in ensembles)
+
+
 def paper_sweep(
     names: Iterable[str] = tuple(TABLE_1),
     *,
     seed: int = 0,
     redraw: bool = False,
+    tabulate: Callable[[list[Ensemble]], pd.DataFrame] = join_tables,
     **settings: Any,
 ) -> pd.DataFrame:
-    """Tabulate `paper_ensembles` as `size_sweep` does, for those of `names` at hand.
+    """Tabulate `paper_ensembles`, by default as `size_sweep` does, for `names` at hand.
 
     With `redraw`, a generated data set is drawn five times, told apart by ``seed``.
     """
     return stack(
-        join_tables(paper_ensembles(name, seed=draw, **settings)).assign(dataset=name)
-        for name, draw in paper_runs(names, seed, redraw)
+        tabulate(paper_ensembles(name, seed=seed + i, **settings)).assign(dataset=name)
+        for name in filter(is_available, names)
+        for i in range(N_DRAWS if redraw and not has_paper_rows(name) else 1)
     )
-
-
-def join_tables(ensembles: Iterable[Ensemble]) -> pd.DataFrame:
-    """Put the ensembles' tables one below another."""
-    return stack(ensemble.table for ensemble in ensembles)
