@@ -6,6 +6,8 @@ There is no Colab button: it would open the committed notebook, which knows no a
 
 import json
 import os
+import re
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ from hatchling.builders.wheel import WheelBuilder
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+PAGE_LINK = re.compile(r"\]\(([\w./-]+)\.(?:ipynb|md)(?:#([^)\s]+))?\)")
 HOW_TO_RUN = """<details class="how-to-run"><summary>Run this page yourself</summary>
 <p><a href="{notebook}" download>Download the notebook</a>. Open it in JupyterLab, or in
 <a href="https://colab.research.google.com">Colab</a> with File › Upload notebook.
@@ -62,17 +65,27 @@ def say_how_to_run(
         context["body"] = context["body"].replace("</h1>", f"</h1>{note}", 1)
 
 
-def point_downloads_at_wheel(app: Sphinx, error: Exception | None) -> None:
-    """Write the wheel's address into the setup cell of each notebook on offer."""
+def point_downloads_at_site(app: Sphinx, error: Exception | None) -> None:
+    """Give each notebook on offer the addresses of the wheel and of the other pages."""
     if error or not site_address():
         return
     address = json.dumps(f"{site_address()}/{app.config.html_context['wheel']}")
     cell = SETUP.replace('PACKAGE_URL = ""', f"PACKAGE_URL = {address}")
-    for path in Path(app.outdir, "_sources").rglob("*.ipynb"):
+    for path in (sources := Path(app.outdir, "_sources")).rglob("*.ipynb"):
         notebook = nbformat.read(path, as_version=4)
+        publish = partial(_published_link, app, path.parent.relative_to(sources))
         for each in notebook.cells:
             each.source = each.source.replace(SETUP, cell)
+            if each.cell_type == "markdown":
+                each.source = PAGE_LINK.sub(publish, each.source)
         nbformat.write(notebook, path)
+
+
+def _published_link(app: Sphinx, folder: Path, link: re.Match[str]) -> str:
+    page = Path(os.path.normpath(folder / link[1])).as_posix()
+    # A heading's id on the page is not always the name by which a link knows it.
+    anchor = f"#{app.env.metadata[page]['myst_slugs'][link[2]][1]}" if link[2] else ""
+    return f"]({site_address()}/{page}.html{anchor})"
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
@@ -80,5 +93,5 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("config-inited", add_buttons)
     app.connect("builder-inited", build_wheel)
     app.connect("html-page-context", say_how_to_run)
-    app.connect("build-finished", point_downloads_at_wheel)
+    app.connect("build-finished", point_downloads_at_site)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import shutil
 import site
 import subprocess
@@ -11,7 +12,7 @@ import threading
 import venv
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 from urllib.request import urlopen
 
 import nbformat
@@ -249,6 +250,34 @@ def test_links_reach_equations_terms_figures_and_tables(book):
         assert len(page.select(f"#{anchor}")) == 1
         assert page.select(f"{selector}#{anchor}")
     assert page.select_one(".book-caption a[href='#eq-3']").text == "Eq. 3"
+
+
+@pytest.mark.slow
+def test_a_downloaded_notebooks_links_lead_to_the_published_pages(book, address):
+    links = "[a](../index.ipynb) [b](../index.ipynb#eq-3) [c](page.md#2-marzbans-hat)"
+    kept = [
+        new_markdown_cell("[d](https://example.org/page.md) [e](#links)"),
+        new_code_cell("text = '[f](page.md)'"),
+    ]
+    chapter = nbformat.v4.new_notebook(cells=[new_markdown_cell(f"# Links\n{links}")])
+    chapter.cells += kept
+    write_chapter(book, new_markdown_cell(TARGETS))
+    (book / "book/part").mkdir()
+    nbformat.write(tidy(chapter), book / "book/part/links.ipynb")
+    (book / "book/part/page.md").write_text("# Page\n\n## 2. Marzban's hat")
+    with (book / "_toc.yml").open("a") as contents:
+        contents.write("chapters:\n- file: book/part/links\n- file: book/part/page\n")
+    build(book, EVIDENCE_TUTORIAL_SITE=address)
+
+    with urlopen(f"{address}_sources/book/part/links.ipynb") as reply:
+        first, _, *rest = nbformat.read(reply, as_version=4).cells
+    assert [cell.source for cell in rest] == [cell.source for cell in kept]
+    urls = re.findall(r"\((.+?)\)", first.source)
+    for url, text in zip(urls, ["Occam factor", "a = b", "hat"], strict=True):
+        assert url.startswith(address)
+        with urlopen(url) as reply:
+            page = BeautifulSoup(reply, "html.parser")
+        assert text in page.find(id=urlsplit(url).fragment or "main-content").text
 
 
 @pytest.mark.slow
