@@ -69,21 +69,14 @@ class Dataset:
 
         y_train = _one_per_row(self.y_train, X_train, "y_train")
         y_test = _one_per_row(self.y_test, X_test, "y_test")
-        labels = np.concatenate([y_train, y_test])
-        codes, classes = self._targets(labels)
-        checked = {
-            "X_train": X_train,
-            "X_test": X_test,
-            "y_train": codes[: len(y_train)],
-            "y_test": codes[len(y_train) :],
-            "feature_names": names,
-            "class_names": classes,
-        }
+        codes, classes = self._targets(np.concatenate([y_train, y_test]))
+        fields = vars(self)  # the way into a frozen record
+        fields.update(X_train=X_train, y_train=codes[: len(y_train)])
+        fields.update(X_test=X_test, y_test=codes[len(y_train) :])
+        fields.update(feature_names=names, class_names=classes)
         for field, X in ("groups_train", X_train), ("groups_test", X_test):
-            if getattr(self, field) is not None:
-                checked[field] = _one_per_row(getattr(self, field), X, field)
-        for field, value in checked.items():
-            object.__setattr__(self, field, value)  # the only way into a frozen record
+            if fields[field] is not None:
+                fields[field] = _one_per_row(fields[field], X, field)
 
     @property
     def n_inputs(self) -> int:
