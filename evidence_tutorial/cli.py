@@ -3,9 +3,7 @@
 import argparse
 import signal
 import sys
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 import joblib
@@ -112,6 +110,8 @@ def _reproduce(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -
         parser.error(str(error))
     arguments.out.mkdir(parents=True, exist_ok=True)
     matplotlib.use("agg")
+    # Leave by an exception, so that joblib ends its workers; by default it cannot.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
 
     if missing := [name for name in OPTIONAL if not is_available(name)]:
         print(
@@ -120,8 +120,7 @@ def _reproduce(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -
             "`python -m evidence_tutorial fetch`."
         )
     left_out = 0
-    workers = joblib.parallel_config(n_jobs=arguments.jobs)
-    with _exit_on_sigterm(), workers, store_mode(mode):
+    with joblib.parallel_config(n_jobs=arguments.jobs), store_mode(mode):
         for name in names:
             try:
                 path = write(name, folder=arguments.out, seed=arguments.seed)
@@ -130,16 +129,3 @@ def _reproduce(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -
                 print(f"Left out {name}. {error}")
                 left_out += 1
     return int(left_out == len(names))
-
-
-@contextmanager
-def _exit_on_sigterm() -> Iterator[None]:
-    """Leave by an exception, so that joblib ends its workers; by default it cannot."""
-    if threading.current_thread() is not threading.main_thread():
-        yield  # only the main thread may set a handler
-        return
-    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, previous)

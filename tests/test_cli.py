@@ -23,7 +23,9 @@ def reproduce(tmp_path, monkeypatch):
     monkeypatch.setenv("EVIDENCE_TUTORIAL_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("EVIDENCE_TUTORIAL_STORE", "use")
     start = ["reproduce", "--out", str(tmp_path / "new" / "out"), "--jobs", "1"]
-    return lambda options: cli.main(start + options.split())
+    on_sigterm = signal.getsignal(signal.SIGTERM)
+    yield lambda options: cli.main(start + options.split())
+    signal.signal(signal.SIGTERM, on_sigterm)
 
 
 @pytest.fixture
