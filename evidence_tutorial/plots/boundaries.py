@@ -10,16 +10,18 @@ from matplotlib.axes import Axes
 from matplotlib.colors import Normalize, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.interpolate import interpn
 from sklearn.base import is_regressor
 from sklearn.utils import check_consistent_length
 
+from evidence_tutorial.core import Array
 from evidence_tutorial.datasets import Dataset
+from evidence_tutorial.estimators.tables import as_frame
 
 from .fitted import class_codes, predictions, relevance, target
-from .slices import Scale, Slicer
-from .style import BLACK, axes_or_new, class_looks, literal, note_above, styled
+from .slices import Slicer
+from .style import BLACK, axes_or_new, class_looks, literal, styled
 
 _RESOLUTION = 160
 _MARGIN = 0.06
@@ -75,27 +77,19 @@ def plot_decision_boundary(
     >>> petals = ["petal length (cm)", "petal width (cm)"]
     >>> ax = plot_decision_boundary(net, X, y, petals)
     """
-    slicer = Slicer(X, at)
-    scales = _two_scales(
-        slicer, _leading(model, slicer) if columns is None else columns
-    )
-    check_consistent_length(slicer.frame, y)
+    plane = _Plane(X, _leading(model, X) if columns is None else columns, at)
+    check_consistent_length(plane.frame, y)
     # The cost of a prediction grows as the square of the number of classes.
     effort = min(4 / len(getattr(model, "classes_", [0])), 1)
-    x1, x2, surface = _surface(slicer, scales, partial(predictions, model), effort)
+    surface = plane.surface(partial(predictions, model), effort)
     ax = axes_or_new(ax, height=4.8)
     if is_regressor(model):
-        _draw_means(ax, x1, x2, surface, scales, y, output)
+        plane.draw_means(ax, surface, y, output)
     else:
-        codes = None if y is None else class_codes(model, y)
-        _draw_classes(
-            ax, x1, x2, surface, scales, codes, class_looks(surface.shape[-1])
-        )
+        plane.draw_classes(ax, surface, None if y is None else class_codes(model, y))
         keys = _keys([literal(name, 20) for name in model.classes_])
         ax.legend(handles=keys, loc="upper left", bbox_to_anchor=(1, 1), **_COMPACT)
-    scales[0].label(ax.xaxis)
-    scales[1].label(ax.yaxis)
-    note_above(ax, slicer.describe([scale.column.name for scale in scales]))
+    plane.label(ax)
     return ax
 
 
@@ -130,131 +124,96 @@ def plot_boundary(
     ax : Axes, optional
     """
     frame = pd.DataFrame(data.X_train, columns=data.feature_names)
-    slicer = Slicer(frame, dict(frame.mean()))
-    scales = _two_scales(slicer, frame.columns[:2])
-    x1, x2, proba = _surface(slicer, scales, lambda X: predictions(model, X.to_numpy()))
+    plane = _Plane(frame, frame.columns[:2], dict(frame.mean()))
+    proba = plane.surface(lambda rows: predictions(model, rows.to_numpy()))
     # A small training set may lack a class, which then has no probability anywhere.
     proba = proba @ np.eye(data.n_classes)[model.classes_]
     ax = axes_or_new(ax, height=4.8)
-    _draw_classes(ax, x1, x2, proba, scales, data.y_train, class_looks(data.n_classes))
+    plane.draw_classes(ax, proba, data.y_train)
     if lines and _has_hidden_units(model):
-        scaled = _surface(slicer, scales, lambda X: model.scaler_.transform(X))[2]
-        for unit in np.moveaxis(scaled @ model.coefs_[0] + model.intercepts_[0], -1, 0):
-            _zero_contour(ax, x1, x2, unit, _UNIT)
-    scales[0].label(ax.xaxis)
-    scales[1].label(ax.yaxis)
+        inputs = plane.surface(model.scaler_.transform)
+        plane.trace_zeros(ax, inputs @ model.coefs_[0] + model.intercepts_[0], _UNIT)
+    plane.label(ax, note=False)
     return ax
+
+
+class _Plane(Slicer):
+    """Two columns of a table, and the surfaces, (n, n, K), that are drawn over them."""
+
+    def __init__(self, X: Any, columns: Any, at: Mapping | None) -> None:
+        super().__init__(X, [columns] if isinstance(columns, str) else columns, at)
+        if len(self.varied) != 2 or self.varied[0] == self.varied[1]:
+            raise ValueError(
+                f"A boundary needs two different columns, not {self.varied}. For one, "
+                "use plot_effect."
+            )
+        self.grid = np.array([s.grid(_RESOLUTION, _MARGIN) for s in self.scales])
+        self.is_category = np.array([[s.categories is not None] for s in self.scales])
+        # The rows, (2, N), are shaken a little along categories so that all show.
+        places = np.array([scale.places for scale in self.scales])
+        shake = np.random.default_rng(0).uniform(-0.3, 0.3, places.shape)
+        self.points = places + shake * self.is_category
+
+    def surface(self, ask: Callable[[Any], Array], effort: float = 1) -> Array:
+        """Return the answers on the grid, interpolated from a coarser one."""
+        n_points = int((36 if self.is_averaged else 90) * effort**0.25)
+        probes = [scale.probes(n_points, _MARGIN) for scale in self.scales]
+        answers = self.average(ask, probes, max(int(30 * effort), 4))
+        places = np.where(self.is_category, self.grid.round(), self.grid)
+        return interpn(probes, answers, np.dstack(np.meshgrid(*places)))
+
+    def draw_classes(self, ax: Axes, proba: Array, codes: Array | None) -> None:
+        """Tint each point with its most probable class, fading to white at a tie."""
+        looks = class_looks(proba.shape[-1])
+        colours = np.array([to_rgb(look["color"]) for look in looks])
+        ranked = np.sort(proba, axis=-1)
+        second, first = ranked[..., -2:-1], ranked[..., -1:]
+        self._shade(ax, 1 - 0.4 * (first - second) * (1 - colours[proba.argmax(-1)]))
+        if codes is not None:
+            size = 24 if len(codes) <= 250 else 13
+            for k in np.unique(codes):
+                across, up = self.points[:, codes == k]
+                ax.scatter(across, up, s=size, ec=BLACK, lw=0.3, **looks[k])
+        best_rival = np.where(proba == first, second, first)
+        self.trace_zeros(ax, proba - best_rival, _BOUNDARY)
+
+    def draw_means(self, ax: Axes, means: Array, y: Any, output: int | None) -> None:
+        """Colour the plane by a regressor's prediction, and the rows by their `y`."""
+        mean, name = target(means.reshape(_RESOLUTION**2, -1), output)
+        seen, name = (mean, name) if y is None else target(y, output)
+        colours = Normalize(*np.quantile(seen, [0.01, 0.99], method="nearest"))
+        image = self._shade(ax, mean.reshape(means.shape[:2]), norm=colours)
+        if y is not None:
+            across, up = self.points
+            ax.scatter(across, up, s=24, c=seen, norm=colours, ec="white", lw=0.5)
+        ax.figure.colorbar(image, ax=ax, label=name, extend="both")
+
+    def trace_zeros(self, ax: Axes, surface: Array, style: dict[str, Any]) -> None:
+        """Draw the line along which each of a surface's K values is zero."""
+        plural: dict[str, Any] = {f"{key}s": [value] for key, value in style.items()}
+        for z in np.moveaxis(surface, -1, 0):
+            if z.min() < 0 < z.max():
+                ax.contour(*self.grid, z, [0], **plural)
+
+    def _shade(self, ax: Axes, values: Array, **style: Any) -> Any:
+        extent = tuple(self.grid[:, [0, -1]].flat)
+        return ax.imshow(values, origin="lower", extent=extent, aspect="auto", **style)
 
 
 def _has_hidden_units(model: Any) -> bool:
     return len(getattr(model, "coefs_", ())) > 1
 
 
-def _leading(model: Any, slicer: Slicer) -> list[Any]:
+def _leading(model: Any, X: Any) -> list[Any]:
     """Return the two most relevant columns that vary, in the table's order."""
-    varied = slicer.frame.columns[slicer.frame.nunique() > 1]
-    shares = relevance(model)
-    if shares is None or list(shares.index) != list(slicer.frame.columns):
+    counts, shares = as_frame(X).nunique(), relevance(model)
+    varied = counts.index[counts > 1]
+    if shares is None or list(shares.index) != list(counts.index):
         return list(varied[:2])
     return [name for name in varied if name in shares[varied].nlargest(2).index]
-
-
-def _two_scales(slicer: Slicer, columns: Sequence[Any]) -> list[Scale]:
-    names = [columns] if isinstance(columns, str) else list(map(slicer.name, columns))
-    if len(names) != 2 or names[0] == names[1]:
-        raise ValueError(
-            f"A boundary needs two different columns, not {names}. For one, use "
-            "plot_effect."
-        )
-    return [slicer.scale(name) for name in names]
-
-
-def _surface(
-    slicer: Slicer, scales: list[Scale], ask: Callable[[Any], Any], effort: float = 1
-) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
-    """Return a fine grid, and answers, (n, n, K), interpolated from a coarse one."""
-    is_averaged = slicer.has_others(scale.column.name for scale in scales)
-    n_points = int((36 if is_averaged else 90) * effort**0.25)
-    probes = [scale.probes(n_points, margin=_MARGIN) for scale in scales]
-    coarse = np.meshgrid(*probes, indexing="ij")
-    pairs = zip(scales, coarse, strict=True)
-    varied = {scale.column.name: scale.values(x.ravel()) for scale, x in pairs}
-    answers = slicer.average(ask, varied, max(int(30 * effort), 4))
-    fine = np.meshgrid(*(scale.grid(_RESOLUTION, margin=_MARGIN) for scale in scales))
-    places = [
-        x if s.categories is None else x.round()
-        for s, x in zip(scales, fine, strict=True)
-    ]
-    surface = interpn(probes, answers.reshape(*coarse[0].shape, -1), np.dstack(places))
-    return fine[0], fine[1], surface
-
-
-def _points(scales: list[Scale]) -> NDArray[Any]:
-    """Place the rows, (2, N), shaken a little along categories so that all show."""
-    points = np.array([scale.places() for scale in scales])
-    shake = np.random.default_rng(0).uniform(-0.3, 0.3, points.shape)
-    return points + shake * [[scale.categories is not None] for scale in scales]
-
-
-def _draw_classes(
-    ax: Axes,
-    x1: NDArray[Any],
-    x2: NDArray[Any],
-    proba: NDArray[Any],
-    scales: list[Scale],
-    codes: NDArray[Any] | None,
-    looks: list[dict[str, Any]],
-) -> None:
-    # Tint each point with its most probable class, fading to white at a tie.
-    colours = np.array([to_rgb(look["color"]) for look in looks])
-    ranked = np.sort(proba, axis=-1)
-    margin = ranked[..., -1:] - ranked[..., -2:-1]
-    _image(ax, x1, x2, 1 - 0.4 * margin * (1 - colours[proba.argmax(axis=-1)]))
-    if codes is not None:
-        points, size = _points(scales), 24 if len(codes) <= 250 else 13
-        for k in np.unique(codes):
-            across, up = points[:, codes == k]
-            ax.scatter(across, up, s=size, ec=BLACK, lw=0.3, **looks[k])
-    for k in range(proba.shape[-1]):
-        lead = proba[..., k] - np.delete(proba, k, axis=-1).max(axis=-1)
-        _zero_contour(ax, x1, x2, lead, _BOUNDARY)
-
-
-def _draw_means(
-    ax: Axes,
-    x1: NDArray[Any],
-    x2: NDArray[Any],
-    means: NDArray[Any],
-    scales: list[Scale],
-    y: ArrayLike | None,
-    output: int | None,
-) -> None:
-    mean, name = target(means.reshape(x1.size, -1), output)
-    seen, name = (mean, name) if y is None else target(y, output)
-    colours = Normalize(*np.quantile(seen, [0.01, 0.99], method="nearest"))
-    image = _image(ax, x1, x2, mean.reshape(x1.shape), norm=colours)
-    if y is not None:
-        across, up = _points(scales)
-        ax.scatter(across, up, s=24, c=seen, norm=colours, ec="white", lw=0.5)
-    ax.figure.colorbar(image, ax=ax, label=name, extend="both")
-
-
-def _image(
-    ax: Axes, x1: NDArray[Any], x2: NDArray[Any], values: NDArray[Any], **style: Any
-) -> Any:
-    extent = (x1.min(), x1.max(), x2.min(), x2.max())
-    return ax.imshow(values, origin="lower", extent=extent, aspect="auto", **style)
 
 
 def _keys(names: list[str]) -> list[Line2D]:
     looks = zip(names, class_looks(len(names)), strict=True)
     keys = [Line2D([], [], ls="", label=name, **look) for name, look in looks]
     return [*keys, Line2D([], [], label="boundary", **_BOUNDARY)]
-
-
-def _zero_contour(
-    ax: Axes, x1: NDArray[Any], x2: NDArray[Any], z: NDArray[Any], style: dict[str, Any]
-) -> None:
-    if z.min() < 0 < z.max():
-        plural: dict[str, Any] = {f"{key}s": [value] for key, value in style.items()}
-        ax.contour(x1, x2, z, [0], **plural)

@@ -6,7 +6,6 @@ Extra keyword arguments go to ``Axes.set``: labels, limits, scales and a title.
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
@@ -54,7 +53,6 @@ def plot_band(
     curves: Mapping[str, ArrayLike],
     band: tuple[ArrayLike, ArrayLike],
     *,
-    rug: ArrayLike = (),
     ax: Axes | None = None,
     **settings: Any,
 ) -> Axes:
@@ -66,12 +64,8 @@ def plot_band(
         As for `plot_curves`.
     band : pair of array-like of shape (n,)
         The lower and the upper end.
-    rug : array-like
-        Where the training inputs lie, drawn as ticks along the bottom.
     ax : Axes, optional
     """
     ax = plot_curves(x, curves, ax=ax, **settings)
     ax.fill_between(x, *band, color=BLUE, alpha=0.15, linewidth=0)
-    foot = np.full(np.shape(rug), 0.025)
-    ax.plot(rug, foot, "|", color=BLACK, alpha=0.4, transform=ax.get_xaxis_transform())
     return ax

@@ -6,21 +6,13 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import NDArray
 from sklearn.base import is_regressor
+
+from evidence_tutorial.core import Array
 
 from .fitted import class_codes, intervals, output_number, predictions
 from .slices import MISSING, Scale, Slicer
-from .style import (
-    BLACK,
-    DASHES,
-    GREY,
-    axes_or_new,
-    class_looks,
-    literal,
-    note_above,
-    styled,
-)
+from .style import BLACK, DASHES, GREY, axes_or_new, class_looks, literal, styled
 
 _RESOLUTION, _N_ROWS = 40, 60
 _MAX_TICKS = 1000
@@ -71,46 +63,45 @@ def plot_effect(
     >>> X, y = load_iris(return_X_y=True, as_frame=True)
     >>> ax = plot_effect(EvidenceMLPClassifier(0).fit(X, y), X, "petal width (cm)")
     """
-    slicer = Slicer(X, at)
-    scale = slicer.scale(column)
-    places = scale.probes(_RESOLUTION)
-    n_joined = len(places) if scale.categories is None else 0
-    has_gap = bool(n_joined and not scale.is_date and scale.column.isna().any())
-    varied = {scale.column.name: scale.values(np.append(places, [np.nan] * has_gap))}
-    places = np.append(places, [places[-1] + 0.12 * np.ptp(places)] * has_gap)
-    mean = slicer.average(partial(predictions, model), varied, _N_ROWS)
+    slicer = Slicer(X, [column], at)
+    (scale,) = slicer.scales
+    places = probes = scale.probes(_RESOLUTION)
+    is_curve = scale.categories is None
+    if is_curve and not scale.is_date and scale.column.isna().any():
+        places = np.append(probes, probes[-1] + 0.12 * np.ptp(probes))
+        probes = np.append(probes, np.nan)
+    average = partial(slicer.average, places=[probes], n_rows=_N_ROWS)
+    mean = average(partial(predictions, model))
     kinds = [{"noise": False}, {"noise": True}] if is_regressor(model) else [{}]
-    questions = (partial(intervals, model, level=level, **kind) for kind in kinds)
-    bands = [slicer.average(ask, varied, _N_ROWS) for ask in questions]
+    bands = [average(partial(intervals, model, level=level, **kind)) for kind in kinds]
     drawn, ylabel = _outputs(model, output, mean.shape[1])
 
     ax = axes_or_new(ax)
-    line, dots = slice(n_joined), slice(n_joined, None)
+    line = np.isfinite(probes) & is_curve  # the other places get dots
     for i, (k, look) in enumerate(zip(drawn, class_looks(len(drawn)), strict=True)):
-        names = ["prediction", f"{level:.0%} interval", "with noise"]
+        names, unnamed = ["prediction", f"{level:.0%} interval", "with noise"], [""] * 3
         if len(drawn) > 1:
             names = [literal(model.classes_[k], 20), "", ""]
-        x = places + (0 if n_joined else 0.6 * ((i + 0.5) / len(drawn) - 0.5))
-        colour, labels = look["color"], [names, ["", "", ""]][:: 1 if n_joined else -1]
-        dash = DASHES[i % len(DASHES)]
-        ax.plot(x[line], mean[line, k], color=colour, ls=dash, label=labels[0][0])
-        ax.plot(x[dots], mean[dots, k], ls="", label=labels[1][0], **look)
+        of_line, of_dots = (names, unnamed) if is_curve else (unnamed, names)
+        x = places + (0 if is_curve else 0.6 * ((i + 0.5) / len(drawn) - 0.5))
+        colour, dash = look["color"], DASHES[i % len(DASHES)]
+        ax.plot(x[line], mean[line, k], color=colour, ls=dash, label=of_line[0])
+        ax.plot(x[~line], mean[~line, k], ls="", label=of_dots[0], **look)
         for j, (band, alpha) in enumerate(zip(bands, _SHADES, strict=False), start=1):
             if np.isfinite(band).all():
-                shade = {"color": colour, "alpha": alpha, "label": labels[0][j]}
+                shade = {"color": colour, "alpha": alpha, "label": of_line[j]}
                 ax.fill_between(x[line], *band[line, :, k].T, lw=0, **shade)
-                shade |= {"alpha": 2 * alpha, "label": labels[1][j]}
-                ax.vlines(x[dots], *band[dots, :, k].T, lw=5, **shade)
+                shade |= {"alpha": 2 * alpha, "label": of_dots[j]}
+                ax.vlines(x[~line], *band[~line, :, k].T, lw=5, **shade)
 
-    scale.label(ax.xaxis)
-    if n_joined:
-        _mark_rows(ax, scale, places, n_joined)
+    slicer.label(ax)
+    if is_curve:
+        _mark_rows(ax, scale, places)
     else:
         ax.set_xlim(-0.6, len(places) - 0.4)
     top = min(ax.get_ylim()[1], 1.03)  # a rare outcome needs a shorter axis
     ylim = (None, None) if is_regressor(model) else (-0.06 * top, top)
     ax.set(ylabel=ylabel, ylim=ylim)
-    note_above(ax, slicer.describe([scale.column.name]))
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1), handlelength=1.4)
     return ax
 
@@ -125,15 +116,15 @@ def _outputs(model: Any, output: Any, n_outputs: int) -> tuple[list[int], str]:
     return [k], f"probability of class {literal(model.classes_[k], 20)}"
 
 
-def _mark_rows(ax: Axes, scale: Scale, places: NDArray[Any], n_joined: int) -> None:
+def _mark_rows(ax: Axes, scale: Scale, places: Array) -> None:
     """Tick where the rows lie, and set a gap apart from the numbers."""
-    ticks = np.unique(scale.places())
+    ticks = np.unique(scale.places)
     ticks = ticks[:: 1 + len(ticks) // _MAX_TICKS]
     foot = np.full(len(ticks), 0.02)
     ax.plot(
         ticks, foot, "|", color=BLACK, alpha=0.4, transform=ax.get_xaxis_transform()
     )
-    if len(places) > n_joined:
+    if len(places) > _RESOLUTION:
         last, aside = places[-2:]
         ax.axvline((last + aside) / 2, color=GREY, linewidth=0.8, linestyle=":")
         numbers = [t for t in ax.get_xticks() if places[0] <= t <= last]

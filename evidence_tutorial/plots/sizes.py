@@ -41,13 +41,10 @@ def plot_evidence_by_size(model: Any, *, ax: Axes | None = None) -> Axes:
     if not networks or not all(hasattr(net, "log_evidence_") for net in networks):
         raise ValueError("Give a committee, or networks that have a log_evidence_.")
     table = pd.DataFrame(
-        {"size": net.n_hidden, "prior": net.prior, "converged": net.converged_}
-        | {
-            "evidence": net.log_evidence_,
-            "se": getattr(net, "log_evidence_se_", np.nan),
-        }
-        for net in networks
+        [(n.n_hidden, n.prior, n.converged_, n.log_evidence_) for n in networks],
+        columns=["size", "prior", "converged", "evidence"],
     )
+    table["se"] = [getattr(net, "log_evidence_se_", np.nan) for net in networks]
     ax, sizes = axes_or_new(ax, height=3.6), table["size"]
     for k, (prior, nets) in enumerate(table[table["converged"]].groupby("prior")):
         best = nets.groupby("size")["evidence"].max()

@@ -1,16 +1,16 @@
 """Vary one or two columns of a table, and take the others from its own rows."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any, Self
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.axis import Axis, XAxis
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
-from numpy.typing import ArrayLike, NDArray
 from pandas.api.types import infer_dtype, is_numeric_dtype
 
+from evidence_tutorial.core import Array
 from evidence_tutorial.estimators.cells import commonest_spellings
 from evidence_tutorial.estimators.tables import as_frame
 
@@ -22,7 +22,6 @@ MISSING = "(missing)"
 _REACH = 3
 
 
-@dataclass(frozen=True)
 class Scale:
     """A column, laid along an axis. Categories stand at 0, 1, 2 and so on.
 
@@ -31,71 +30,52 @@ class Scale:
     column : Series
     categories : Series or None
         The commonest values, in order, and then a gap if there is one. None for a
-        column with more than two different numbers.
+        column with more than two different numbers or dates.
+    is_date : bool
+        Whether the places are days since 1970.
+    places : array of shape (N,)
+        Each row's place, or NaN if it has none or a wild one.
     """
 
-    column: pd.Series
-    categories: pd.Series | None
-
-    @classmethod
-    def of(cls, column: pd.Series) -> Self:
-        """Lay out a column."""
+    def __init__(self, column: pd.Series) -> None:
         if column.isna().all():
             raise ValueError(f"Column {column.name!r} is empty: choose another.")
-        if (
-            is_numeric_dtype(column) or column.dtype.kind == "M"
-        ) and column.nunique() > 2:
-            return cls(column, None)
         if infer_dtype(column) == "string":
             spelt = commonest_spellings(column.to_numpy(object, na_value=None))
             column = pd.Series(spelt, name=column.name, dtype=object)
-        commonest = column.value_counts().index[:MAX_CATEGORIES]
-        shown = column[column.isin(commonest) | column.isna()].drop_duplicates()
-        mixed = shown.dtype == object  # text and numbers have no order between them
-        order = (lambda s: s.map(str, na_action="ignore")) if mixed else None
-        return cls(column, shown.sort_values(key=order, ignore_index=True))
+        self.column, has_many = column, column.nunique() > 2
+        self.is_date = has_many and column.dtype.kind == "M"
+        if self.is_date or (has_many and is_numeric_dtype(column)):
+            self.categories = None
+            self.places = _without_wild(date2num(column) if self.is_date else column)
+        else:
+            self.categories = _categories(column)
+            found = pd.Index(self.categories).get_indexer(pd.Index(column))
+            self.places = np.where(found < 0, np.nan, found)
 
-    @property
-    def is_date(self) -> bool:
-        """Whether the places are days since 1970."""
-        return self.categories is None and self.column.dtype.kind == "M"
-
-    def places(self) -> NDArray[np.float64]:
-        """Return each row's place, (N,), or NaN if it has none or a wild one."""
-        if self.categories is not None:
-            found = pd.Index(self.categories).get_indexer(pd.Index(self.column))
-            return np.where(found < 0, np.nan, found)
-        numbers = date2num(self.column) if self.is_date else self.column
-        values = pd.Series(numbers).to_numpy(float, na_value=np.nan)
-        low, high = np.nanquantile(values, [0.05, 0.95], method="nearest")
-        reach = _REACH * (high - low) or np.inf
-        return np.where(
-            (low - reach < values) & (values < high + reach), values, np.nan
-        )
-
-    def grid(self, n_points: int, *, margin: float = 0.0) -> NDArray[np.float64]:
+    def grid(self, n_points: int, margin: float) -> Array:
         """Return even places along the axis, and beyond by a share `margin` of it."""
         if self.categories is not None:
             return np.linspace(-0.499, len(self.categories) - 0.501, n_points)
-        low, high = np.nanmin(self.places()), np.nanmax(self.places())
+        low, high = np.nanmin(self.places), np.nanmax(self.places)
         spare = margin * (high - low)
         return np.linspace(low - spare, high + spare, n_points)
 
-    def probes(self, n_points: int, *, margin: float = 0.0) -> NDArray[np.float64]:
+    def probes(self, n_points: int, margin: float = 0.0) -> Array:
         """Return the places at which to ask a model: the `grid`, or each category."""
         if self.categories is None:
-            return self.grid(n_points, margin=margin)
-        return np.arange(len(self.categories), dtype=float)
+            return self.grid(n_points, margin)
+        return np.arange(len(self.categories))
 
-    def values(self, places: NDArray[Any]) -> ArrayLike:
+    def values(self, places: Array) -> Any:
         """Return the column's values at these places."""
         if self.categories is None:
             return pd.to_datetime(places, unit="D") if self.is_date else places
-        return self.categories.array[places.round().astype(int)]
+        return self.categories.array[places]
 
     def label(self, axis: Axis) -> None:
         """Name the column and its categories, and own up to values that are hidden."""
-        hidden = np.sum(np.isnan(self.places()) & self.column.notna())
+        hidden = np.sum(np.isnan(self.places) & self.column.notna())
         note = f" ({hidden} of {len(self.column)} off the scale)" if hidden else ""
         axis.set_label_text(literal(self.column.name) + note)
         if self.is_date:
@@ -103,13 +83,10 @@ class Scale:
             axis.set_major_formatter(ConciseDateFormatter(locator))
         if self.categories is not None:
             names = [MISSING if pd.isna(c) else literal(c, 20) for c in self.categories]
-            crowded = isinstance(axis, XAxis) and len(names) * max(map(len, names)) > 50
-            slant: dict[str, Any] = {
-                "rotation": 30,
-                "ha": "right",
-                "rotation_mode": "anchor",
-            }
-            axis.set_ticks(range(len(names)), names, **(slant if crowded else {}))
+            axis.set_ticks(range(len(names)), names)
+            if isinstance(axis, XAxis) and len(names) * max(map(len, names)) > 50:
+                for text in axis.get_ticklabels():
+                    text.set(rotation=30, ha="right", rotation_mode="anchor")
 
 
 class Slicer:
@@ -118,23 +95,54 @@ class Slicer:
     Parameters
     ----------
     X : DataFrame or array-like of shape (N, D)
-    at : mapping from column to value, optional
-        Where to hold a column, if not where each row has it.
+    columns : sequence of str or int
+        The columns to vary, by name or position.
+    at : mapping from column to value, or None
+        Where to hold other columns, if not where each row has them.
     """
 
-    def __init__(self, X: Any, at: Mapping[Any, Any] | None = None) -> None:
+    def __init__(self, X: Any, columns: Sequence[Any], at: Mapping | None) -> None:
         self.has_names = hasattr(X, "columns")
         self.frame = as_frame(X).infer_objects().reset_index(drop=True)
-        if not self.has_names:
-            self.frame.columns = [f"x{i}" for i in range(self.frame.shape[1])]
-        self.at = {self.name(column): value for column, value in (at or {}).items()}
-        for name, value in self.at.items():
+        self.varied = [self._name(column) for column in columns]
+        self.scales = [Scale(self.frame[name]) for name in self.varied]
+        held = {self._name(column): value for column, value in (at or {}).items()}
+        for name, value in held.items():
             column = self.frame[name]
             if not (is_numeric_dtype(column) or pd.isna(value) or value in {*column}):
                 raise ValueError(f"Column {name!r} never has the value {value!r}.")
+        self.held = {name: held[name] for name in held if name not in self.varied}
+        self.is_averaged = len({*self.varied, *held}) < self.frame.shape[1]
 
-    def name(self, column: Any) -> Any:
-        """Return the name of a column that is given by its name or its position."""
+    def average(
+        self, ask: Callable[[Any], Array], places: Sequence[Array], n_rows: int
+    ) -> Array:
+        """Average an answer over `n_rows` real rows, on a grid of the varied columns.
+
+        `places` has an array for each, and the result a leading axis for each. `ask`
+        takes n rows to an array whose first axis has length n.
+        """
+        shuffled = self.frame.sample(frac=1, random_state=0)
+        sample = shuffled.head(n_rows if self.is_averaged else 1)
+        row, *grid = np.meshgrid(range(len(sample)), *places, indexing="ij")
+        rows = sample.iloc[row.ravel()].copy()
+        for name, value in self.held.items():
+            rows[name] = value
+        for scale, x in zip(self.scales, grid, strict=True):
+            rows[scale.column.name] = scale.values(x.ravel())
+        answers = ask(rows if self.has_names else rows.to_numpy())
+        return answers.reshape(row.shape + answers.shape[1:]).mean(axis=0)
+
+    def label(self, ax: Axes, *, note: bool = True) -> None:
+        """Name the varied columns, and say in a `note` above where the others are."""
+        for scale, axis in zip(self.scales, (ax.xaxis, ax.yaxis), strict=False):
+            scale.label(axis)
+        if note:
+            held = [f"{literal(k)} = {literal(v)}" for k, v in self.held.items()]
+            rest = "averaged over the rows' other columns" if self.is_averaged else ""
+            ax.set_title(f"{', '.join(held)}\n{rest}".strip(), size=11, color="0.35")
+
+    def _name(self, column: Any) -> Any:
         names = list(self.frame.columns)
         if column in names:
             return column
@@ -142,37 +150,17 @@ class Slicer:
             return names[column]
         raise ValueError(f"There is no column {column!r}. Choose from {names}.")
 
-    def scale(self, column: Any) -> Scale:
-        """Lay out one of the columns."""
-        return Scale.of(self.frame[self.name(column)])
 
-    def average(
-        self, ask: Callable[[Any], Any], varied: Mapping[Any, Any], n_rows: int
-    ) -> NDArray[np.float64]:
-        """Average an answer over `n_rows` real rows, for each of the `varied` values.
+def _without_wild(numbers: Any) -> Array:
+    values = pd.Series(numbers).to_numpy(float, na_value=np.nan)
+    low, high = np.nanquantile(values, [0.05, 0.95], method="nearest")
+    reach = _REACH * (high - low) or np.inf
+    return np.where((low - reach < values) & (values < high + reach), values, np.nan)
 
-        `ask` takes n rows to an array whose first axis has length n.
-        """
-        n_values, given = len(next(iter(varied.values()))), self.at | dict(varied)
-        n_rows = n_rows if self.has_others(given) else 1
-        sample = self.frame.sample(frac=1, random_state=0).head(n_rows)
-        rows = sample.iloc[np.repeat(range(len(sample)), n_values)].copy()
-        for name, values in given.items():
-            is_held = name not in varied
-            rows[name] = values if is_held else values[np.arange(len(rows)) % n_values]
-        answers = np.asarray(ask(rows if self.has_names else rows.to_numpy()))
-        return answers.reshape(len(sample), n_values, *answers.shape[1:]).mean(axis=0)
 
-    def has_others(self, varied: Iterable[Any]) -> bool:
-        """Whether any column is neither `varied` nor held."""
-        return len({*varied, *self.at}) < self.frame.shape[1]
-
-    def describe(self, varied: list[Any]) -> str:
-        """Say in a line or two where the columns that are not `varied` are held."""
-        chosen = {name: value for name, value in self.at.items() if name not in varied}
-        parts = [
-            f"{literal(name)} = {literal(value)}" for name, value in chosen.items()
-        ]
-        lines = [", ".join(parts)] if parts else []
-        lines += ["averaged over the rows' other columns"] * self.has_others(varied)
-        return "\n".join(lines)
+def _categories(column: pd.Series) -> pd.Series:
+    commonest = column.value_counts().index[:MAX_CATEGORIES]
+    shown = column[column.isin(commonest) | column.isna()].drop_duplicates()
+    mixed = shown.dtype == object  # text and numbers have no order between them
+    order = (lambda s: s.map(str, na_action="ignore")) if mixed else None
+    return shown.sort_values(key=order, ignore_index=True)

@@ -4,12 +4,12 @@ Every figure is `WIDTH` inches wide. A phone shows that in about 340 pixels, whe
 10-point type is the smallest that can be read, so grids grow downwards.
 """
 
-import functools
 import math
 from collections.abc import Callable
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, TypeVar
 
 import matplotlib.pyplot as plt
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
@@ -53,19 +53,12 @@ STYLE: dict[Any, Any] = {
     "image.cmap": "cividis",
 }
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
+Plot = TypeVar("Plot", bound=Callable[..., Any])
 
 
-def styled(plot: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def styled(plot: Plot) -> Plot:
     """Make a plotting function draw in the book's style, and leave no trace of it."""
-
-    @functools.wraps(plot)
-    def in_style(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        with plt.rc_context(STYLE):
-            return plot(*args, **kwargs)
-
-    return in_style
+    return rc_context(STYLE)(plot)
 
 
 @styled
@@ -98,22 +91,16 @@ def panels(
     """
     columns = min(columns, count)
     rows = math.ceil(count / columns)
-    figure, grid = plt.subplots(
-        rows,
-        columns,
-        figsize=(WIDTH, rows * height),
-        sharex=sharex,
-        sharey=sharey,
-        squeeze=False,
-    )
-    axes = list(grid.flat)
+    figure = plt.figure(figsize=(WIDTH, rows * height))
+    figure.subplots(rows, columns, sharex=sharex, sharey=sharey)
+    axes = figure.axes
     for spare in range(count, len(axes)):
         axes[spare].remove()
         axes[spare - columns].tick_params(labelbottom=True)
-    for ax in axes[:count]:
+    for ax in figure.axes:
         # Ticks are made when the figure is saved, by which time the style has ended.
         ax.tick_params(labelsize=STYLE["xtick.labelsize"])
-    return figure, axes[:count]
+    return figure, figure.axes
 
 
 def axes_or_new(ax: Axes | None = None, *, height: float = 4.0) -> Axes:
@@ -160,8 +147,3 @@ def literal(name: object, length: int = 32) -> str:
         tail = length // 4
         text = f"{text[: length - tail - 1]}…{text[-tail:]}"
     return "\N{ZERO WIDTH SPACE}" * text.startswith("_") + text.replace("$", r"\$")
-
-
-def note_above(ax: Axes, note: str) -> None:
-    """Write the small print of a panel where its title would be."""
-    ax.set_title(note, fontsize=11, color="0.35")

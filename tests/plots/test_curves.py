@@ -15,7 +15,7 @@ def test_curves_can_be_told_apart_without_colour():
 
 
 def test_the_band_spans_its_ends():
-    ax = plot_band(X, {"mean": X}, (X - 1, X + 2), rug=[0.5])
+    ax = plot_band(X, {"mean": X}, (X - 1, X + 2))
     heights = ax.collections[0].get_paths()[0].vertices[:, 1]
     assert (heights.min(), heights.max()) == (-1, 5)
     assert ax.get_legend() is None
