@@ -1,40 +1,42 @@
-"""What every estimator shares, and what the classifiers add to that."""
+"""What every estimator shares: how it takes a table, and how it explains itself."""
 
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from numbers import Integral
-from typing import Any
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin, is_classifier
-from sklearn.metrics import accuracy_score
-from sklearn.utils import Tags, check_scalar
+from sklearn.base import BaseEstimator, is_classifier
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..core import Array
+from ..core.priors import Prior
 from . import effects
-from .cells import fold
 from .encoding import Encoding
 from .migrations import upgrade
 from .running import limit_threads
-from .tables import as_frame, as_table, take_rows
-from .targets import Labels, read_labels
-from .validation import TrainingTable, as_generator, interval_ends
+from .settings import as_generator, check_setting, interval_ends
+from .tables import TableWarning, as_frame, as_table, take_rows
+from .validation import TrainingTable, check_training_table
 
-_INTERVAL_DRAWS = 2000
 # Predictions take a few rows at a time, so that no array is much larger than this.
 _BATCH_ELEMENTS = 1_000_000
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class TableEstimator(BaseEstimator, ABC):
     """An estimator that takes a table as it comes. Its private methods take inputs."""
 
-    ard_groups: ArrayLike | None
-    n_hidden: int
-    progress: bool
-    random_state: Any
+    standardize: bool = True
+    tame: bool = True
+    max_iter: int = 1000
+    progress: bool = True
+    random_state: Any = 0
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(upgrade(self, state))
@@ -50,6 +52,23 @@ class TableEstimator(BaseEstimator, ABC):
         """What is done to each column."""
         check_is_fitted(self, "scaler_")
         return self.scaler_.encoding_
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: Any = None) -> Self:
+        """Learn from a table, and return this estimator.
+
+        Parameters
+        ----------
+        X : array-like of shape (N, D)
+        y : array-like of shape (N,), or (N, O) for a regressor
+        sample_weight : array-like of shape (N,), optional
+            How many times each row counts. If any has a fraction, they are relative.
+        """
+        table = self._read(X, y, sample_weight)
+        self._fit(table)
+        self._record_importances(table)
+        if not self.converged_:
+            warnings.warn(self._warning(), stacklevel=2)
+        return self
 
     def effects(self, X: ArrayLike, level: float = 0.9) -> pd.DataFrame:
         """Say which way each column moves the prediction, and how far.
@@ -74,11 +93,8 @@ class TableEstimator(BaseEstimator, ABC):
             classes or outputs make a second level of the index.
         """
         frame = as_frame(self._checked(X)).set_axis(self.encoding_.names, axis=1)
-        outputs = dict(enumerate(self._output_names))
-        if is_classifier(self) and len(outputs) == 2:
-            del outputs[0]
         with limit_threads(self._n_weights):
-            return effects.effects(self, frame, interval_ends(level), outputs)
+            return effects.effects(self, frame, interval_ends(level))
 
     def summary(self) -> str:
         """Describe the fit, and what was done to each column, for ``print``."""
@@ -90,6 +106,10 @@ class TableEstimator(BaseEstimator, ABC):
             ranked = shares.nlargest(10).to_string(float_format="{:.2f}".format)
             parts += [f"Shares of the effect on the predictions:\n{ranked}"]
         return "\n\n".join([*parts, encoding.summary()])
+
+    @abstractmethod
+    def _fit(self, table: TrainingTable) -> None:
+        """Train, `_adopt` the table, and record what was found."""
 
     @abstractmethod
     def _describe(self) -> list[str]:
@@ -112,40 +132,38 @@ class TableEstimator(BaseEstimator, ABC):
     def _n_weights(self) -> int:
         """The number of weights in the largest fitted network."""
 
-    @property
-    def _output_names(self) -> Any:
-        return self.classes_
-
-    def _smallest_size(self) -> int:
-        return int(check_scalar(self.n_hidden, "n_hidden", Integral, min_val=0))
+    def _warning(self) -> Warning:
+        return ConvergenceWarning(
+            f"Training stopped before it converged (max_iter={self.max_iter}), so the "
+            "evidence is unreliable. Raise max_iter or n_restarts, or use fewer units."
+        )
 
     def _seed(self) -> int:
         return int(as_generator(self.random_state).integers(2**32))
+
+    def _read(self, X: ArrayLike, y: ArrayLike, sample_weight: Any) -> TrainingTable:
+        for name, value in self.get_params().items():
+            if value is not getattr(type(self), name, None):  # a default may be None
+                check_setting(name, value)
+        table = check_training_table(self, X, y, sample_weight)
+        for doubt in table.doubts:
+            warnings.warn(doubt, TableWarning, stacklevel=3)
+        return table
 
     def _adopt(self, table: TrainingTable) -> None:
         """Forget any earlier fit, and record the columns of this training set."""
         for name in ("feature_names_in_", "relevance_", "feature_importances_"):
             self.__dict__.pop(name, None)
-        self.scaler_ = table.scaler
-        self._columns = table.columns
-        self._marks = table.marks
-        self.n_features_in_ = len(table.columns)
+        self.scaler_, self.n_features_in_ = table.scaler, len(table.columns)
+        self._columns, self._marks = table.columns, table.marks
+        if is_classifier(self):
+            self.classes_ = table.classes
         if table.encoding.has_text_names:
             self.feature_names_in_ = np.array(table.encoding.names, dtype=object)
 
-    def _record_relevance(self, table: TrainingTable, prior: str, alpha: Array) -> None:
-        """Under ARD, record 1 / √α for each column, or 0 for a constant one."""
-        if prior == "ard":
-            varies = (
-                np.bincount(table.encoding.sources, np.ptp(table.inputs, axis=0)) > 0
-            )
-            groups = table.column_groups(self.ard_groups)
-            self.relevance_ = varies / np.sqrt(alpha[groups])
-
     def _record_importances(self, table: TrainingTable) -> None:
         with limit_threads(self._n_weights):
-            shares = effects.importances(table, self._plain, is_classifier(self))
-        self.feature_importances_ = shares
+            self.feature_importances_ = effects.importances(table, self._plain)
 
     def _checked(self, X: ArrayLike) -> Any:
         """Return X as a table whose columns are those of the training set."""
@@ -171,132 +189,42 @@ class TableEstimator(BaseEstimator, ABC):
                 batch = take_rows(table, slice(start, start + size))
                 for rows, versions in self.encoding_.versions(batch):
                     places += [start + rows]
-                    answers += [
-                        function(places[-1], self.scaler_.standardise(versions))
-                    ]
+                    answers += [function(places[-1], self.scaler_.scaled(versions))]
         return np.concatenate(answers)[np.argsort(np.concatenate(places))]
 
 
-class BayesianClassifier(ClassifierMixin, TableEstimator):
-    """A classifier with a posterior over its class probabilities."""
+@dataclass(eq=False, repr=False)
+class OneNetwork(TableEstimator):
+    """An estimator with one size and one prior. Subclasses describe the settings."""
 
-    def predict_proba(self, X: ArrayLike, *, moderated: bool = True) -> Array:
-        """Return the probability of each class.
+    n_hidden: int = 3
+    _: KW_ONLY
+    prior: str = "layer"
+    ard_groups: ArrayLike | None = None
+    bias_precision: float = 1 / 9
 
-        Parameters
-        ----------
-        X : array-like of shape (N, D)
-        moderated : bool
-            Average over the posterior or, if false, use the most probable weights. The
-            sampler, which has none, then uses a few of its draws.
+    def _smallest_size(self) -> int:
+        return self.n_hidden
 
-        Returns
-        -------
-        ndarray of shape (N, C)
-        """
-        check_is_fitted(self, "classes_")
-        each = self._mean if moderated else self._plain
-        # Moderation compares every pair of classes, in several arrays at once.
-        width = 8 * len(self.classes_) ** 2
-        return self._by_batch(X, lambda _, rows: np.mean([*map(each, rows)], 0), width)
+    def _groups(self, table: TrainingTable) -> Array:
+        """Number each column's ARD group, (D,)."""
+        labels = table.columns if self.ard_groups is None else self.ard_groups
+        if np.shape(labels) != table.columns.shape:
+            raise ValueError(
+                f"ard_groups needs {len(table.columns)} entries, as X has."
+            )
+        return np.unique(labels, return_inverse=True)[1]
 
-    def predict(self, X: ArrayLike) -> Array:
-        """Return the most probable class of each row.
+    def _prior(self, table: TrainingTable, free_biases: bool = False) -> Prior:
+        if not (free_biases or 0 < self.bias_precision < np.inf):
+            raise ValueError("bias_precision must be positive and finite.")
+        precision = 0.0 if free_biases else self.bias_precision
+        sources = self._groups(table)[table.encoding.sources]
+        return Prior.named(self.prior, table.network(self.n_hidden), precision, sources)
 
-        Parameters
-        ----------
-        X : array-like of shape (N, D)
-
-        Returns
-        -------
-        ndarray of shape (N,)
-        """
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
-
-    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: Any = None) -> float:
-        """Return the share of the rows, (N, D), whose label, (N,), is predicted."""
-        truth, ours = ([*map(fold, v)] for v in (read_labels(y), self.predict(X)))
-        return float(accuracy_score(truth, ours, sample_weight=sample_weight))
-
-    def sample_proba(self, X: ArrayLike, n: int, *, random_state: Any = None) -> Array:
-        """Draw class probabilities from the posterior.
-
-        Parameters
-        ----------
-        X : array-like of shape (N, D)
-        n : int
-            The number of draws. Each is one plausible network, applied to every row.
-        random_state : int or numpy.random.Generator, optional
-            By default, the estimator's own.
-
-        Returns
-        -------
-        ndarray of shape (n, N, C)
-        """
-        check_scalar(n, "n", Integral, min_val=1)
-        rng = as_generator(self.random_state if random_state is None else random_state)
-        state = rng.bit_generator.state
-
-        def draw(_: Array, versions: Array) -> Array:
-            # Each batch must meet the same networks.
-            rng.bit_generator.state = state
-            return self._draw_versions(versions, n, rng).swapaxes(0, 1)
-
-        return self._by_batch(X, draw, n).swapaxes(0, 1)
-
-    def predict_interval(self, X: ArrayLike, level: float = 0.9) -> tuple[Array, Array]:
-        """Return a central posterior interval for each class probability.
-
-        It assumes that the network is large enough to draw the truth. A mean
-        probability can lie outside it.
-
-        Parameters
-        ----------
-        X : array-like of shape (N, D)
-        level : float
-            The posterior probability that the interval holds.
-
-        Returns
-        -------
-        lower, upper : ndarray of shape (N, C)
-        """
-        # One seed for all batches, so that a row's interval ignores the other rows.
-        check_is_fitted(self, "classes_")
-        ends, seed = interval_ends(level), self._seed()
-
-        def interval(_: Array, versions: Array) -> Array:
-            return self._interval(versions, ends, seed).swapaxes(0, 1)
-
-        both = self._by_batch(X, interval, _INTERVAL_DRAWS * len(self.classes_) // 2)
-        return both[:, 0], both[:, 1]
-
-    @abstractmethod
-    def _mean(self, scaled: Array) -> Array:
-        """Return the class probabilities, (N, C), averaged over the posterior."""
-
-    def _interval(self, versions: Array, ends: Array, seed: int) -> Array:
-        rng = np.random.default_rng(seed)
-        return np.quantile(self._draw_versions(versions, _INTERVAL_DRAWS, rng), ends, 0)
-
-    def _draw_versions(
-        self, versions: Array, n: int, rng: np.random.Generator
-    ) -> Array:
-        """Draw (n, N, C), taking the versions, (M, N, D'), in turn."""
-        state, draws = rng.bit_generator.state, []
-        for i, scaled in enumerate(versions):
-            rng.bit_generator.state = state
-            draws += [self._draw(scaled, n, rng)[i :: len(versions)].copy()]
-        turns = np.argsort(np.arange(n) % len(versions), kind="stable")
-        return np.concatenate(draws)[np.argsort(turns)]
-
-    def _read_target(self, y: ArrayLike) -> Array:
-        return read_labels(y)
-
-    def _target(self, values: Array) -> Labels:
-        return Labels.of(values)
-
-    def _adopt(self, table: TrainingTable) -> None:
-        super()._adopt(table)
-        assert isinstance(table.target, Labels)
-        self.classes_: Array = table.target.classes
+    def _record_alpha(self, table: TrainingTable, alpha: Array) -> None:
+        """Record α and, under ARD, 1 / √α for each column, or 0 for a constant one."""
+        self.alpha_ = alpha
+        if self.prior == "ard":
+            ranges = np.bincount(table.encoding.sources, np.ptp(table.inputs, axis=0))
+            self.relevance_ = (ranges > 0) / np.sqrt(alpha[self._groups(table)])

@@ -21,8 +21,10 @@ _GAP_WORDS = ["", "na", "nd", "nan", "null", "none", "missing", "unknown"]
 _DATES = ("date", "datetime", "datetime64", "period")
 _DURATIONS = ("timedelta", "timedelta64")
 _SHORT_YEARS = [
-    f"{a}{s}{b}{s}%y" for s in "/.-" for a, b in [("%d", "%m"), ("%m", "%d")]
+    form.replace("/", s) for s in "/.-" for form in ("%d/%m/%y", "%m/%d/%y")
 ]
+_EPOCH, _DAY = pd.Timestamp(0, unit="s", tz="UTC"), pd.Timedelta(days=1)
+_MARKS = ",.' \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}$€£¥%−"
 
 
 class ColumnError(ValueError, TypeError):
@@ -63,9 +65,8 @@ def find_kind(name: Hashable, cells: Any) -> str:
         # Whole numbers that were kept as text are codes, if few or never repeated.
         are_codes = held == "string" and texts.str.isdigit().all()
         are_codes &= len(texts) in (*range(FEW), np.sum(pd.notna(cells)))
-        return (
-            "categorical" if are_codes and isinstance(cells, pd.Series) else "numeric"
-        )
+        are_codes &= isinstance(cells, pd.Series)  # an array cannot mix types
+        return "categorical" if are_codes else "numeric"
     if date_format(name, cells):
         return "date"
     _refuse_misread_numbers(name, texts[is_number], texts[~is_number])
@@ -103,12 +104,10 @@ def date_format(name: Hashable, cells: Any) -> str | None:
     """Return the format that fits most of the cells, (N,), if they are dates."""
     texts = _distinct_texts(name, cells)
     texts = texts[texts.str.len().ge(6) & ~texts.str.isalpha() & ~texts.str.isdigit()]
-    if texts.empty or not any(map(str.isdigit, texts.iloc[0])):
+    if texts.empty or not any(map(str.isdigit, first := texts.iloc[0])):
         return None
     with warnings.catch_warnings(action="ignore"):  # that it overruled dayfirst
-        guesses = [
-            guess_datetime_format(texts.iloc[0], first) for first in (True, False)
-        ]
+        guesses = [guess_datetime_format(first, dayfirst) for dayfirst in (True, False)]
     readings = {
         form: pd.to_datetime(texts, format=form, errors="coerce", utc=True)
         for form in ["ISO8601", *filter(None, guesses), *_SHORT_YEARS, "%d-%b-%y"]
@@ -120,7 +119,7 @@ def date_format(name: Hashable, cells: Any) -> str | None:
         if dates.count() == readings[best].count() and not dates.equals(readings[best]):
             raise ColumnError(
                 name,
-                f"holds dates such as {texts.iloc[0]!r}, whose day and month could be "
+                f"holds dates such as {first!r}, whose day and month could be "
                 "swapped. Say which is first: pandas.to_datetime(..., dayfirst=True).",
             )
     return best
@@ -130,16 +129,14 @@ def read_days(name: Hashable, cells: Any, form: str) -> Array:
     """Return dates, (N,), as days since 1970, or durations as days. Text has `form`."""
     objects = _objects(name, cells)
     if (held := infer_dtype(objects)) in _DURATIONS:
-        return np.asarray(pd.to_timedelta(objects) / pd.Timedelta(days=1))
+        return np.asarray(pd.to_timedelta(objects) / _DAY)
     if held == "period":
         objects = pd.PeriodIndex(objects).to_timestamp().to_numpy(object)
     elif held not in _DATES:
         objects = np.array([(t or "").strip() or None for t in read_text(name, cells)])
     dates = pd.to_datetime(objects, format=form, errors="coerce", utc=True)
     _refuse_strays(name, f"dates ({form})", objects[dates.isna()])
-    return np.asarray(
-        (dates - pd.Timestamp(0, unit="s", tz="UTC")) / pd.Timedelta(days=1)
-    )
+    return np.asarray((dates - _EPOCH) / _DAY)
 
 
 def _objects(name: Hashable, cells: Any) -> Array:
@@ -168,9 +165,7 @@ def _refuse_misread_numbers(name: Hashable, numbers: Any, words: Any) -> None:
     letters = words.map(lambda word: "".join(filter(str.isalnum, word)).lower())
     others, many = words[~letters.isin(_GAP_WORDS)], len(numbers) + len(words) > FEW
     bare = others.str.rstrip(ascii_letters + "²³°/") if many else others
-    for mark in (
-        ",.' \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}$€£¥%−" if many else ","
-    ):
+    for mark in _MARKS if many else ",":
         bare = bare.str.replace(mark, "")
     if len(others) and pd.to_numeric(bare, errors="coerce").notna().all():
         raise ColumnError(

@@ -1,24 +1,23 @@
 """A model with nothing to tune: many networks, weighed by their evidence."""
 
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, ClassVar, Self
+from functools import cache
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 from scipy.special import logsumexp
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
 from ..core import Array
 from ..core.recipe import Recipe
 from . import committee_rules as rules
-from .base import BayesianClassifier, TableEstimator
-from .committee_search import Search, repeats
+from .base import TableEstimator
+from .classifier_base import BayesianClassifier
+from .committee_search import repeats, search, sizes_of
 from .mlp import EvidenceMLP, EvidenceMLPClassifier
-from .validation import TrainingTable, check_training_table
+from .validation import TrainingTable
 
 
 @dataclass(eq=False, repr=False)
@@ -38,55 +37,22 @@ class EvidenceCommittee(TableEstimator):
     max_weights: int = 300
     recipe: str | Recipe = "modern"
     alpha: float = 0.1
-    standardize: bool = True
-    max_iter: int = 1000
-    progress: bool = True
     n_jobs: int | None = 1
-    random_state: Any = 0
-    tame: bool = True
 
-    def fit(
-        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
-    ) -> Self:
-        """Search the sizes, priors and restarts, and form the committee.
-
-        Parameters
-        ----------
-        X : array-like of shape (N, D)
-        y : array-like of shape (N,), or (N, O) for a regressor
-        sample_weight : array-like of shape (N,), optional
-            How many times each row counts. If any has a fraction, they are relative.
-
-        Returns
-        -------
-        self
-        """
-        rules.check_rule(
-            self.rule, n_members=self.n_members, temperature=self.temperature
-        )
-        search = Search(self)
-        table = check_training_table(self, X, y, sample_weight)
-        table.warn()
-        inputs, networks = table.columns, search.run(table)
+    def _fit(self, table: TrainingTable) -> None:
+        if self.hard_ard and "ard" not in self.priors:
+            raise ValueError("hard_ard needs 'ard' among the priors, to rank inputs.")
+        run = cache(lambda columns: search(self, table.select(columns)))
+        kept = tuple(table.columns.tolist())
         if self.hard_ard:
-            inputs, networks = self._drop_inputs(search, table, networks)
-
+            relevance = self._relevance(run(kept)[0], len(kept))
+            kept = rules.hard_ard(relevance, lambda k: run(k)[0][0].log_evidence_)
+        self.networks_, self.skipped_sizes_ = run(kept)
         self._adopt(table)
-        self.inputs_ = inputs
-        self.networks_: list[Any] = networks
-        self.weights_ = self._vote(networks, self.rule)
-        self.skipped_sizes_ = sorted(search.skipped)
-        self.n_iter_ = sum(net.n_iter_ for net in networks)
-        self.converged_ = any(net.converged_ for net in networks)
-        self._record_importances(table)
-        if not self.converged_:
-            warnings.warn(
-                f"No network converged (max_iter={self.max_iter}), so their evidences "
-                "are unreliable. Raise max_iter or n_restarts.",
-                ConvergenceWarning,
-                stacklevel=2,
-            )
-        return self
+        self.inputs_ = np.array(kept)
+        self.weights_ = self._vote(self.networks_, self.rule)
+        self.n_iter_ = sum(net.n_iter_ for net in self.networks_)
+        self.converged_ = any(net.converged_ for net in self.networks_)
 
     @property
     def results_(self) -> pd.DataFrame:
@@ -118,7 +84,7 @@ class EvidenceCommittee(TableEstimator):
         return self.networks_[0].evidence_trusted_
 
     @property
-    def relevance_(self) -> pd.Series:  # type: ignore[override]
+    def relevance_(self) -> pd.Series:
         """Each column's share of ARD's relevance, by name and in the table's order."""
         check_is_fitted(self, "networks_")
         shares = self._relevance(self.networks_, self.n_features_in_)
@@ -155,7 +121,7 @@ class EvidenceCommittee(TableEstimator):
         return parts
 
     def _smallest_size(self) -> int:
-        return Search(self).sizes[0]
+        return sizes_of(self)[0]
 
     @property
     def _n_weights(self) -> int:
@@ -172,19 +138,16 @@ class EvidenceCommittee(TableEstimator):
         return self._average("_plain", scaled)
 
     def _average(self, method: str, scaled: Array) -> Array:
-        parts = [
-            s * getattr(net, method)(rows) for s, net, rows in self._voters(scaled)
-        ]
-        return np.sum(parts, axis=0)
+        voters = self._voters(scaled)
+        return np.sum([s * getattr(net, method)(rows) for s, net, rows in voters], 0)
 
     def _draw(self, scaled: Array, n: int, rng: np.random.Generator) -> Array:
         # A draw first picks a network, so it includes their disagreement.
         shares, networks, rows = zip(*self._voters(scaled), strict=True)
         chosen = rng.choice(len(shares), size=n, p=shares)
-        draws = np.empty((n, len(scaled), len(self._output_names)))
-        for i, count in zip(*np.unique(chosen, return_counts=True), strict=True):
-            draws[chosen == i] = networks[i]._draw(rows[i], count, rng)
-        return draws
+        turns = zip(*np.unique(chosen, return_counts=True), strict=True)
+        draws = [networks[i]._draw(rows[i], count, rng) for i, count in turns]
+        return np.concatenate(draws)[np.argsort(np.argsort(chosen, kind="stable"))]
 
     def _vote(self, networks: list[Any], rule: str) -> Array:
         evidence = np.array([net.log_evidence_ for net in networks])
@@ -210,15 +173,6 @@ class EvidenceCommittee(TableEstimator):
             raise AttributeError("relevance_ needs 'ard' among the priors.")
         each = [np.bincount(net._columns, net.relevance_, n_columns) for net in ard]
         return rules.pooled_relevance(each, weights=self._vote(ard, "weighted"))
-
-    def _drop_inputs(
-        self, search: Search, table: TrainingTable, full: list[Any]
-    ) -> tuple[Array, list[Any]]:
-        cutoffs = rules.ard_cutoffs(self._relevance(full, len(table.columns)))
-        pools = [*(search.run(table.select(kept)) for kept in cutoffs[:-1]), full]
-        best = [pool[self._vote(pool, "best").argmax()] for pool in pools]
-        choice = rules.choose_cutoff([net.log_evidence_ for net in best])
-        return cutoffs[choice], pools[choice]
 
 
 class EvidenceCommitteeClassifier(BayesianClassifier, EvidenceCommittee):

@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..core import Array
 from .encoding import Encoding
+from .targets import MANY_CLASSES, REGRESSORS
 
 #: Whole weights with a mean above this may be a survey's, rounded.
 _LARGE_WEIGHT = 9
@@ -18,30 +19,35 @@ _LARGE_WEIGHT = 9
 _COPIED_ROWS, _COPIED_SHARE = 10, 0.3
 
 
-def about_weights(encoding: Encoding, inputs: Array, counts: Array) -> Iterator[str]:
-    """Doubt whole weights, (N,), that cannot be meant as a table of frequencies."""
-    if counts.mean() > _LARGE_WEIGHT and _stands_alone(encoding, inputs).mean() > 0.5:
+def about_classes(classes: Array, counts: Array) -> Iterator[str]:
+    """Doubt classes, (C,), of rows that count, (N,), if they seem to be quantities."""
+    n, n_rows = len(classes), counts.sum()
+    are_codes = classes.dtype.kind not in "iuf" or np.all(classes <= n)
+    if n > MANY_CLASSES and (n_rows < 10 * n or not are_codes):
         yield (
-            f"sample_weight is whole numbers, which count rows, so these {len(counts)} "
-            f"rows are fitted as {counts.sum():,.0f}. If the weights are relative, as "
-            "a survey's are, pass sample_weight / sample_weight.mean()."
+            f"y has {n} classes in {len(counts)} rows, and each is fitted as "
+            f"unrelated to the others. If y is a quantity, use {REGRESSORS}. If "
+            "not, merge the rare classes, or give the classes names."
         )
 
 
-def about_copies(encoding: Encoding, inputs: Array, targets: Array) -> Iterator[str]:
-    """Doubt a table, (N, D') and (N, O), with more exact copies than chance gives.
+def about_rows(rows: Array, repeats: Array, total_weight: float) -> Iterator[str]:
+    """Doubt that distinct rows, (N, D'), given `repeats` times, were seen so often.
 
     Where rows coincide by chance, as with a few categories, they also *nearly*
-    coincide. So only copies of a row that has no near neighbour are counted.
+    coincide. So only a row that has no near neighbour is doubted.
     """
-    table = np.column_stack([inputs, targets])
-    rows, repeats = np.unique(table, axis=0, return_counts=True)
-    if len(rows) > (1 - _COPIED_SHARE) * len(table):
-        return
-    copies = (repeats - 1)[_stands_alone(encoding, rows[:, : inputs.shape[1]])]
-    if (copies > 0).sum() >= _COPIED_ROWS and copies.sum() > _COPIED_SHARE * len(table):
+    n, copies = repeats.sum(), np.repeat(np.arange(len(rows)), repeats - 1)
+    if total_weight > _LARGE_WEIGHT * n and _alone(rows, np.arange(len(rows))) > 0.5:
         yield (
-            f"{len(table) - len(rows)} of the {len(table)} rows are exact copies of "
+            f"sample_weight is whole numbers, which count rows, so these {n} "
+            f"rows are fitted as {total_weight:,.0f}. If the weights are relative, as "
+            "a survey's are, pass sample_weight / sample_weight.mean()."
+        )
+    are_many = len(copies) > _COPIED_SHARE * n and np.sum(repeats > 1) >= _COPIED_ROWS
+    if are_many and _alone(rows, copies) * len(copies) > _COPIED_SHARE * n:
+        yield (
+            f"{len(copies)} of the {n} rows are exact copies of "
             "others, far more than chance gives. Each counts as a new observation, so "
             "the fit will be too sure of itself. Unless they are new, drop them with "
             "DataFrame.drop_duplicates(), and do not oversample."
@@ -58,11 +64,9 @@ def about_columns(encoding: Encoding, inputs: Array, counts: Array) -> Iterator[
                 "values, or convert it with pandas.to_numeric if it is a quantity."
             )
         x = inputs[:, np.argmax(encoding.sources == k)]
-        is_dense = (
-            column.kind == "numeric" and np.ptp(x) < 2 * len(x) and not any(x % 1)
-        )
-        is_one_of_several = encoding.is_named and len(encoding.columns) > 1
-        if is_dense and is_one_of_several and len(np.unique(x)) == len(x) >= 20:
+        is_serial = column.kind == "numeric" and np.ptp(x) < 2 * len(x) >= 40
+        is_serial = is_serial and not any(x % 1) and len(np.unique(x)) == len(x)
+        if is_serial and encoding.is_named and len(encoding.columns) > 1:
             yield (
                 f"Column {column.name!r} numbers the rows. It is used as an input, "
                 "which is right for a time, but gives away the target of a sorted "
@@ -71,7 +75,8 @@ def about_columns(encoding: Encoding, inputs: Array, counts: Array) -> Iterator[
 
     # An indicator of one row, even after scaling, has that row alone above the rest.
     marked = inputs > inputs.min(axis=0)
-    is_private = (np.maximum(counts, 1) @ marked == 1) & _are_numbers(encoding)
+    is_text = np.array([column.kind == "categorical" for column in encoding.columns])
+    is_private = (np.maximum(counts, 1) @ marked == 1) & ~is_text[encoding.sources]
     if marked[:, is_private].any(axis=1).sum() > max(10, len(inputs) / 2):
         first, *_, last = np.array(encoding.input_names)[is_private].tolist()
         yield (
@@ -80,28 +85,9 @@ def about_columns(encoding: Encoding, inputs: Array, counts: Array) -> Iterator[
         )
 
 
-def _are_numbers(encoding: Encoding) -> Array:
-    """Which inputs, (D',), the user gave as numbers."""
-    given = [column.kind != "categorical" for column in encoding.columns]
-    return np.array(given)[encoding.sources]
-
-
-def _stands_alone(encoding: Encoding, rows: Array) -> Array:
-    """Which of the rows, (N, D'), differ from every other in two variables or more."""
-    variables: list[Array] = []
-    taken = np.ones(len(rows), dtype=bool)
-    for column in np.where(_are_numbers(encoding), rows, rows == 1).T:
-        values, codes = np.unique(column, return_inverse=True)
-        if len(values) == 2 and not np.any(taken & (codes > 0)):
-            # Neighbouring indicators that exclude each other are one variable.
-            variables[-1] = variables[-1] + codes * (variables[-1].max() + 1)
-        else:
-            variables.append(codes)
-        taken = (variables[-1] > 0) | (len(values) != 2)
-
-    # A sum of hashes stands for a row, and taking one away leaves its variable out.
-    hashes = [
-        pd.util.hash_array(codes + len(rows) * i) for i, codes in enumerate(variables)
-    ]
-    whole = np.sum(hashes, axis=0)
-    return ~np.any([pd.Index(whole - h).duplicated(keep=False) for h in hashes], axis=0)
+def _alone(rows: Array, chosen: Array) -> float:
+    """Estimate the share of the `chosen` rows that are two columns from all others."""
+    # Another category changes two indicators, so each counts for a half.
+    size = np.where(pd.DataFrame(rows).nunique() > 3, 1, 0.5)
+    sample = rows[chosen[:: 1 + len(chosen) // 100]]
+    return float(np.mean([np.sum((rows != row) @ size <= 1) == 1 for row in sample]))

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import is_classifier
 
 from ..core import Array
 from .encoding import Column
@@ -16,9 +15,7 @@ MAX_ROWS, MAX_DRAWN_ROWS = 2000, 60  # over which an effect and its draws are av
 N_DRAWS = 400
 
 
-def importances(
-    table: TrainingTable, predict: Callable[[Array], Array], are_classes: bool
-) -> Array:
+def importances(table: TrainingTable, predict: Callable[[Array], Array]) -> Array:
     """Return each column's share, (D,), of the change when it comes from another row.
 
     `predict` takes scaled rows to probabilities or to means. The change is the rise in
@@ -31,7 +28,7 @@ def importances(
     before, changes = predict(rows), []
     for column in range(len(table.columns)):
         after = predict(np.where(table.encoding.sources == column, others, rows))
-        if are_classes:
+        if len(table.classes):
             change = (before - after) * np.log((before + 1e-6) / (after + 1e-6))
         else:
             change = ((before - after) / (np.ptp(before, axis=0) + 1e-300)) ** 2
@@ -39,20 +36,20 @@ def importances(
     return np.divide(changes, sum(changes) or 1)
 
 
-def effects(model: Any, frame: pd.DataFrame, ends: Array, outputs: Any) -> pd.DataFrame:
-    """Tabulate a `model`'s effects over rows, with quantiles `ends` of their draws.
-
-    `outputs` maps the positions of the outputs to be shown to their names.
-    """
+def effects(model: Any, frame: pd.DataFrame, ends: Array) -> pd.DataFrame:
+    """Tabulate a `model`'s effects over rows, with quantiles `ends` of their draws."""
+    outputs = dict(enumerate(getattr(model, "classes_", ())))
+    if len(outputs) == 2:
+        del outputs[0]  # the first class only mirrors the second
     frame = _spaced(frame, MAX_ROWS)
     encoding, table = model.encoding_, {}
     encoded = encoding.transform(frame)
-    largest = 1 if is_classifier(model) else np.inf  # a probability moves by at most 1
+    largest = 1 if outputs else np.inf  # a probability moves by at most 1
     for k, column in enumerate(encoding.columns):
         for name, (start, end), inputs in _contrasts(column, frame.iloc[:, k]):
             pair = np.repeat(encoded[None], 2, axis=0)
             pair[:, :, encoding.sources == k] = inputs[:, None]
-            pair = model.scaler_.standardise(pair)
+            pair = model.scaler_.scaled(pair)
             few = [_spaced(rows, MAX_DRAWN_ROWS) for rows in pair]
             rng = np.random.default_rng(model._seed())
             first, second = np.split(model._draw(np.vstack(few), N_DRAWS, rng), 2, 1)
@@ -62,13 +59,12 @@ def effects(model: Any, frame: pd.DataFrame, ends: Array, outputs: Any) -> pd.Da
             of_few = _spaced(by_row, MAX_DRAWN_ROWS).mean(axis=0)
             changes = (second - first).mean(axis=1) + effect - of_few
             lower, upper = np.quantile(changes, ends, axis=0).clip(-largest, largest)
-            for i, output in outputs.items():
+            for i in outputs or range(len(effect)):
                 row = {"effect": effect[i], "lower": lower[i], "upper": upper[i]}
-                table[name, output] = row | {"from": start, "to": end}
-    result = pd.DataFrame(
-        table.values(), pd.MultiIndex.from_tuples(table, names=["column", "output"])
-    )
-    return result.droplevel("output") if len(outputs) == 1 else result
+                table[name, outputs.get(i, i)] = row | {"from": start, "to": end}
+    index = pd.MultiIndex.from_tuples(table, names=["column", "output"])
+    result = pd.DataFrame(table.values(), index)
+    return result.droplevel("output") if len(index.levels[1]) < 2 else result
 
 
 def _contrasts(column: Column, cells: pd.Series) -> Iterator[tuple[Any, Any, Array]]:

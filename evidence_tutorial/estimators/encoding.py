@@ -18,6 +18,7 @@ from . import cells as read
 from . import tables
 from .taming import Taming
 
+_IN_WORDS = {"numeric": "numbers", "date": "dates, as days", "boolean": "true or false"}
 MAX_CATEGORIES = 100
 N_VERSIONS = 20  # of a row that has an unseen category
 
@@ -137,9 +138,8 @@ class Column:
             return np.zeros((len(cells), 1))
         numbers = self.read(cells)
         if self.kind == "categorical":  # the code -1 takes the last row
-            return np.vstack([np.eye(len(self.fill)), self.fill])[
-                numbers, self._first :
-            ]
+            indicators = np.vstack([np.eye(len(self.fill)), self.fill])
+            return indicators[numbers, self._first :]
         gaps = np.isnan(numbers)
         numbers = np.where(gaps, self.fill, numbers)
         if self.taming:
@@ -162,22 +162,19 @@ class Column:
         if self.kind == "unused":
             idle = "a saved index" if tables.is_unnamed(self.name) else "empty"
             return f"left out: {'an identifier' if self.n_left_out else idle}"
-        if self.kind == "categorical":
-            n = len(self.categories)
-            steps = [f"{n} {'category' if n == 1 else 'categories'}"]
-            steps += [f"{self.n_left_out} rarer ones count as unseen"] * bool(
-                self.n_left_out
-            )
-            steps += ["gaps are one more"] * self.has_gaps
+        if n := len(self.categories):
+            steps = {
+                f"{n} {'category' if n == 1 else 'categories'}": True,
+                f"{self.n_left_out} rarer ones count as unseen": self.n_left_out,
+                "gaps are one more": self.has_gaps,
+            }
         else:
-            steps = [
-                {"numeric": "numbers", "date": "dates, as days"}.get(
-                    self.kind, "true or false"
-                )
-            ]
-            steps += [str(self.taming)] * bool(self.taming)
-            steps += [f"gaps flagged, and set to {self.fill[0]:.4g}"] * self.has_gaps
-        return "; ".join(steps)
+            steps = {
+                _IN_WORDS[self.kind]: True,
+                str(self.taming): bool(self.taming),
+                f"gaps flagged, and set to {self.fill[0]:.4g}": self.has_gaps,
+            }
+        return "; ".join(step for step, is_taken in steps.items() if is_taken)
 
 
 @dataclass(frozen=True, eq=False)
@@ -246,10 +243,8 @@ class Encoding:
     def transform(self, X: Any) -> Array:
         """Return the inputs, (N, D'), for rows, (N, D). They are not standardised."""
         table = self.aligned(tables.as_table(X))
-        if table.shape[1] != len(self.columns):
-            raise ValueError(
-                f"X has {table.shape[1]} columns, not {len(self.columns)}."
-            )
+        if (n := table.shape[1]) != len(self.columns):
+            raise ValueError(f"X has {n} columns, not {len(self.columns)}.")
         pairs = zip(self.columns, tables.named_columns(table), strict=True)
         return np.hstack([column.encode(cells) for column, (_, cells) in pairs])
 
@@ -283,11 +278,8 @@ class Encoding:
         given, fitted = list(table.columns), self.names
         if table.columns.equals(pd.Index(fitted)):
             return table
-        needed = [
-            c.name
-            for c in self.columns
-            if c.kind != "unused" or not tables.is_unnamed(c.name)
-        ]
+        idle = [column.name for column in self.columns if column.kind == "unused"]
+        needed = [n for n in fitted if n not in idle or not tables.is_unnamed(n)]
         kept = [name for name in given if name in needed or not tables.is_unnamed(name)]
         if [*map(read.fold, kept)] == [*map(read.fold, needed)]:
             return table[kept].set_axis(needed, axis=1).reindex(columns=fitted)
@@ -342,8 +334,8 @@ class TableScaler(StandardScaler):
 
     def transform(self, X: Any, copy: bool | None = None) -> Array:
         """Turn rows as they come, (N, D), into what the network reads, (N, D')."""
-        return self.standardise(self.encoding_.transform(X))
+        return self.scaled(self.encoding_.transform(X))
 
-    def standardise(self, inputs: Array) -> Array:
+    def scaled(self, inputs: Array) -> Array:
         """Standardise encoded inputs, (..., D'), if this scaler was asked to."""
         return (inputs - self.mean_) / self.scale_ if self.with_std else inputs

@@ -1,94 +1,38 @@
 """One network, regularised and scored by the evidence framework."""
 
-import warnings
 from abc import abstractmethod
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 from functools import partial
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import check_scalar
 
 from ..core import Array, prediction
 from ..core.laplace import integrate_alpha, saliency
-from ..core.network import as_inputs
-from ..core.priors import Prior
+from ..core.network import Examples, as_inputs
 from ..core.recipe import Recipe, as_recipe
 from ..core.repairs import find_stretch, stretched, widened
-from ..core.training import MAX_ROUNDS, Fit, Problem, approximate, train
-from .base import BayesianClassifier, TableEstimator
+from ..core.training import Fit, Problem, approximate, train
+from .base import OneNetwork
+from .classifier_base import BayesianClassifier
 from .running import limit_threads, progress_bar
-from .validation import (
-    MAX_RESTARTS,
-    TrainingTable,
-    as_generator,
-    check_alpha,
-    check_positive,
-    check_training_table,
-)
+from .settings import as_generator, one_each
+from .validation import TrainingTable
 
 
-@dataclass(eq=False, repr=False)
-class EvidenceMLP(TableEstimator):
+@dataclass(eq=False, repr=False, kw_only=True)
+class EvidenceMLP(OneNetwork):
     """Training and scoring, for any target. Subclasses describe the settings."""
 
-    n_hidden: int = 3
-    _: KW_ONLY
-    prior: str = "layer"
     recipe: str | Recipe = "modern"
     alpha: ArrayLike = 0.01
     update_alpha: bool = True
-    bias_precision: float = 1 / 9
-    standardize: bool = True
     n_restarts: int = 1
-    max_iter: int = 1000
-    random_state: Any = 0
-    ard_groups: ArrayLike | None = None
-    tame: bool = True
-    progress: bool = True
-
-    def fit(
-        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
-    ) -> Self:
-        """Train the restarts, and keep the one with the highest evidence.
-
-        Parameters
-        ----------
-        X : array-like of shape (N, D)
-        y : array-like of shape (N,), or (N, O) for a regressor
-        sample_weight : array-like of shape (N,), optional
-            How many times each row counts. If any has a fraction, they are relative.
-
-        Returns
-        -------
-        self
-        """
-        table = check_training_table(self, X, y, sample_weight)
-        table.warn()
-        table = self._with_best_scales(table)
-        problem = self._problem(table)
-
-        def rank(fit: Fit) -> tuple[bool, float]:
-            return fit.converged, approximate(problem, fit)[1].total
-
-        self._restore(table, max(self._train(table, self.progress), key=rank))
-        self._record_importances(table)
-        if not self.converged_:
-            warnings.warn(
-                f"Training stopped before it converged (max_iter={self.max_iter} steps "
-                f"a minimisation, {MAX_ROUNDS} re-estimations), so the evidence is "
-                "unreliable. Raise max_iter or n_restarts, or use fewer hidden units.",
-                ConvergenceWarning,
-                stacklevel=2,
-            )
-        return self
 
     def fit_restarts(
-        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
+        self, X: ArrayLike, y: ArrayLike, sample_weight: Any = None
     ) -> list[Self]:
         """Train the restarts, and return all of them.
 
@@ -99,17 +43,27 @@ class EvidenceMLP(TableEstimator):
         -------
         list of fitted networks, of length ``n_restarts``
         """
-        table = check_training_table(self, X, y, sample_weight)
-        table.warn()
-        table = self._with_best_scales(table)
+        table, *_ = self._scalings(self._read(X, y, sample_weight))
         networks = self._fit_restarts(table, self.progress)
         for network in networks:
             network._record_importances(table)
         return networks
 
-    def _with_best_scales(self, table: TrainingTable) -> TrainingTable:
-        """Return the table on the scales that suit its target. Classes have none."""
-        return table
+    def _fit(self, table: TrainingTable) -> None:
+        table, *_ = self._scalings(table)
+        problem = self._problem(table)
+
+        def rank(fit: Fit) -> tuple[bool, float]:
+            return fit.converged, approximate(problem, fit)[1].total
+
+        self._restore(table, max(self._train(table, self.progress), key=rank))
+
+    def _scalings(self, table: TrainingTable) -> list[TrainingTable]:
+        """Return the table on its best scales and, if those differ, on plain ones."""
+        return [table]
+
+    def _examples(self, table: TrainingTable) -> Examples:
+        return table.examples
 
     def _fit_restarts(self, table: TrainingTable, show: bool = False) -> list[Self]:
         settings, fits = self.get_params(), self._train(table, show)
@@ -118,6 +72,10 @@ class EvidenceMLP(TableEstimator):
     @property
     def _n_weights(self) -> int:
         return self.posterior_.network.n_weights
+
+    def _forward(self, scaled: Array) -> tuple[Array, Array]:
+        posterior = self.posterior_
+        return posterior.network.forward(posterior.weights, as_inputs(scaled))
 
     def _describe(self) -> list[str]:
         return [
@@ -138,26 +96,18 @@ class EvidenceMLP(TableEstimator):
         return given_alpha + integrate_alpha(self.posterior_), error
 
     def _problem(self, table: TrainingTable) -> Problem:
-        check_scalar(self.max_iter, "max_iter", Integral, min_val=1)
-        recipe, network = as_recipe(self.recipe), table.network(int(self.n_hidden))
-        bias_precision = 0.0
-        if not recipe.free_biases:
-            bias_precision = check_positive(self.bias_precision, "bias_precision")
-        sources = table.column_groups(self.ard_groups)[table.encoding.sources]
-        prior = Prior.named(self.prior, network, bias_precision, sources)
+        recipe, network = as_recipe(self.recipe), table.network(self.n_hidden)
+        prior = self._prior(table, recipe.free_biases)
         return Problem(network, prior, recipe, self.update_alpha, self.max_iter)
 
     def _train(self, table: TrainingTable, show: bool) -> Iterator[Fit]:
-        check_scalar(
-            self.n_restarts, "n_restarts", Integral, min_val=1, max_val=MAX_RESTARTS
-        )
         problem, rng = self._problem(table), as_generator(self.random_state)
-        alpha = check_alpha(self.alpha, len(problem.prior.groups))
+        alpha = one_each("alpha", self.alpha, len(problem.prior.groups), "groups")
         bar = progress_bar(None, "Training", self.n_restarts, show)
         problem = problem._replace(watch=partial(bar.update, 0))
         with bar, limit_threads(problem.network.n_weights):
             for w in problem.network.initial_weights(rng, self.n_restarts):
-                yield train(problem, Fit(w, alpha, table.examples))
+                yield train(problem, Fit(w, alpha, self._examples(table)))
                 bar.update()
 
     def _restore(self, table: TrainingTable, fit: Fit) -> Self:
@@ -167,7 +117,7 @@ class EvidenceMLP(TableEstimator):
         with limit_threads(problem.network.n_weights):
             self.posterior_, self.evidence_ = approximate(problem, fit)
             self.log_evidence_ = self.evidence_.total
-            self.alpha_, self.gamma_ = fit.alpha, self.posterior_.gamma
+            self.gamma_ = self.posterior_.gamma
             self.saliency_ = saliency(self.posterior_)
             self.converged_, self.n_iter_ = fit.converged, fit.n_steps
             rows, names = fit.history, fit.history[0] if fit.history else ()
@@ -175,7 +125,7 @@ class EvidenceMLP(TableEstimator):
 
             layers = problem.network.layers(fit.w)
             self.coefs_, self.intercepts_ = map(list, zip(*layers, strict=True))
-            self._record_relevance(table, self.prior, self.alpha_)
+            self._record_alpha(table, fit.alpha)
             self._complete(table, fit)
         return self
 
@@ -298,9 +248,7 @@ class EvidenceMLPClassifier(BayesianClassifier, EvidenceMLP):
         return prediction.moderate(self.stretch_ * mean, covariance)
 
     def _plain(self, scaled: Array) -> Array:
-        posterior = self.posterior_
-        _, logits = posterior.network.forward(posterior.weights, as_inputs(scaled))
-        return prediction.class_probabilities(logits)
+        return prediction.class_probabilities(self._forward(scaled)[1])
 
     def _draw(self, scaled: Array, n: int, rng: np.random.Generator) -> Array:
         posterior = stretched(self._for_intervals, self.stretch_)
@@ -310,12 +258,11 @@ class EvidenceMLPClassifier(BayesianClassifier, EvidenceMLP):
         if len(self.classes_) > 2 or len(versions) > 1:
             return super()._interval(versions, ends, seed)
         mean, covariance = prediction.logit_moments(self._for_intervals, versions[0])
-        level = ends[1] - ends[0]
-        return prediction.logistic_interval(self.stretch_ * mean, covariance, level)
+        mean, level = self.stretch_ * mean, ends[1] - ends[0]
+        return prediction.logistic_interval(mean, covariance, level).swapaxes(0, 1)
 
     def _complete(self, table: TrainingTable, fit: Fit) -> None:
         recipe, at = as_recipe(self.recipe), (self.posterior_, fit.examples)
         self.stretch_ = find_stretch(*at) if recipe.correct_skew else 1.0
-        self._for_intervals = (
-            widened(*at, self.stretch_) if recipe.widen_intervals else at[0]
-        )
+        is_wide = recipe.widen_intervals
+        self._for_intervals = widened(*at, self.stretch_) if is_wide else at[0]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..core import Array
-from ..core.network import as_inputs
+from ..core.likelihoods import Gaussian
+from ..core.network import Examples, as_inputs
 from ..core.noise import noise_features
 from ..core.prediction import logit_moments, sample_outputs
 from ..core.recipe import as_recipe
@@ -20,9 +22,11 @@ from .committee import EvidenceCommittee
 from .forecasts import Forecast, outcomes
 from .mlp import EvidenceMLP
 from .regressor_base import BayesianRegressor
-from .scales import Scale
-from .targets import Quantities
+from .scales import Scale, possible_scales
+from .settings import one_each
 from .validation import TrainingTable
+
+_FIRST_BETA = 10.0  # a tenth of the variance is taken for noise
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -106,39 +110,58 @@ class EvidenceMLPRegressor(BayesianRegressor, EvidenceMLP):
         n_rows = np.max(self.scaler_.n_samples_seen_)
         return bool(self.converged_ and self._n_weights <= n_rows)
 
+    @property
+    def _is_flexible(self) -> bool:
+        return self.noise_std is None and as_recipe(self.recipe).noise == "flexible"
+
+    def _examples(self, table: TrainingTable) -> Examples:
+        pairs = list(zip(table.scales, table.outputs, strict=True))
+        z, slope = np.stack([scale.forward(y) for scale, y in pairs], axis=1)
+        # A wild value that a curve does not reach counts as far below, and unscaled.
+        reached = np.isfinite(z * slope)
+        z, slope = np.where(reached, z, -1e3), np.where(reached, slope, 1)
+        unit = np.exp(-np.log(slope) @ table.counts / table.counts.sum())  # Jacobian
+        likelihood = Gaussian(np.full(len(z), _FIRST_BETA), True, unit)
+        if self.noise_std is not None:
+            known = one_each("noise_std", self.noise_std, len(z), "outputs")
+            likelihood = Gaussian((unit / known) ** 2, False, unit)
+        elif self._is_flexible:
+            is_whole = ~np.any(table.outputs % 1, axis=1) & (np.ptp(z, axis=1) > 0)
+            likelihood = Student(
+                **vars(likelihood),
+                noises=(Noise(_FIRST_BETA**-0.5),) * len(z),
+                precision=_FIRST_BETA * np.array([s.is_usual(y) for s, y in pairs]),
+                rounding=(is_whole[:, None] * slope) ** 2 / 12,
+            )
+        return Examples(as_inputs(table.inputs), z, table.counts, likelihood)
+
     def _train(self, table: TrainingTable, show: bool) -> Iterator[Fit]:
         for fit in super()._train(table, show):
-            is_flexible = isinstance(fit.examples.likelihood, Student)
-            yield free_noise(self._problem(table), fit) if is_flexible else fit
+            yield free_noise(self._problem(table), fit) if self._is_flexible else fit
 
-    def _with_best_scales(self, table: TrainingTable) -> TrainingTable:
-        """Train roughly on each scale that an output might have, and keep the best."""
-        target, pilot = table.target, type(self)(**self.get_params())
-        assert isinstance(target, Quantities)
-        rough = replace(
-            as_recipe(self.recipe), alpha_search="fixed-point", tolerance=ROUGH
-        )
-        pilot.set_params(recipe=rough, n_restarts=1)
+    def _scalings(self, table: TrainingTable) -> list[TrainingTable]:
+        """Train roughly on each scale that an output might have, to find the best."""
+        recipe = as_recipe(self.recipe)
+        rough = replace(recipe, alpha_search="fixed-point", tolerance=ROUGH)
+        pilot = replace(self, recipe=rough, n_restarts=1)
 
-        def evidence(k: int, scale: Scale) -> float:
-            alone = replace(table, target=target.output(k, scale))
+        def evidence(y: Array, scale: Scale) -> float:
+            alone = replace(table, y=y, scales=(scale,))
             (fit,) = pilot._train(alone, self.progress)
             return approximate(pilot._problem(alone), fit)[1].total
 
-        best = tuple(
-            scales[np.argmax([evidence(k, s) for s in scales]) if scales[1:] else 0]
-            for k, scales in enumerate(target.choices(table.inputs, table.counts))
-        )
-        return (
-            table
-            if best == target.scales
-            else replace(table, target=replace(target, scales=best))
-        )
+        best, plain = [], []
+        for y in table.outputs:
+            scales = [Scale().standardised(y, table.counts)]
+            if self._is_flexible:
+                scales = possible_scales(y, table.inputs, table.counts)
+            plain += scales[:1]
+            best += [max(scales, key=partial(evidence, y))] if scales[1:] else scales
+        choices = [best] if best == plain else [best, plain]
+        return [replace(table, scales=tuple(scales)) for scales in choices]
 
     def _complete(self, table: TrainingTable, fit: Fit) -> None:
-        target, likelihood = table.target, fit.examples.likelihood
-        assert isinstance(target, Quantities)
-        self.scales_ = list(target.scales)
+        self.scales_, likelihood = list(table.scales), fit.examples.likelihood
         means, spreads = np.transpose([(s.mean, s.spread) for s in self.scales_])
         self.coefs_[-1] *= spreads
         self.intercepts_[-1] = means + spreads * self.intercepts_[-1]
@@ -147,7 +170,7 @@ class EvidenceMLPRegressor(BayesianRegressor, EvidenceMLP):
         self.n_wild_ = np.zeros(len(means), int)
         if isinstance(likelihood, Student):
             noise_std = self._calibrate(table, likelihood)
-        shaped = (v.reshape(target.row_shape)[()] for v in (means, spreads, noise_std))
+        shaped = (v.reshape(table.y.shape[1:])[()] for v in (means, spreads, noise_std))
         self.target_mean_, self.target_scale_, self.noise_std_ = shaped
 
     def _calibrate(self, table: TrainingTable, likelihood: Student) -> Array:
@@ -156,7 +179,7 @@ class EvidenceMLPRegressor(BayesianRegressor, EvidenceMLP):
         self.n_wild_ = np.sum(likelihood.precision == 0, axis=1)
         for k, (scale, noise, _, *at) in enumerate(self._outputs(table.inputs)):
             kept = likelihood.precision[k] > 0
-            y, counts = table.target.numbers[kept, k], table.counts[kept]
+            y, counts = table.outputs[k, kept], table.counts[kept]
             centre, sigma, unsure = np.array(at)[:, kept]
             self.noises_[k] = forecasts.with_offset(
                 scale, noise, (centre, sigma, unsure), y, counts
@@ -168,9 +191,8 @@ class EvidenceMLPRegressor(BayesianRegressor, EvidenceMLP):
 
     def _outputs(self, scaled: Array) -> Iterator[tuple[Any, ...]]:
         """Yield each output's scale, noise, features, centre, σ and doubt."""
-        posterior, inputs = self.posterior_, as_inputs(scaled)
-        hidden, outputs = posterior.network.forward(posterior.weights, inputs)
-        variances = np.diagonal(logit_moments(posterior, scaled)[1], 0, 1, 2).T
+        inputs, (hidden, outputs) = as_inputs(scaled), self._forward(scaled)
+        variances = np.diagonal(logit_moments(self.posterior_, scaled)[1], 0, 1, 2).T
         for k, (scale, own) in enumerate(zip(self.scales_, self.noises_, strict=True)):
             features, _ = noise_features(inputs, hidden, outputs[k])
             centre, sigma = scale.bounded(outputs[k]), own.size(features)
@@ -190,9 +212,7 @@ class EvidenceMLPRegressor(BayesianRegressor, EvidenceMLP):
         return mixtures
 
     def _plain(self, scaled: Array) -> Array:
-        posterior = self.posterior_
-        _, outputs = posterior.network.forward(posterior.weights, as_inputs(scaled))
-        return self._in_own_units(outputs.T)
+        return self._in_own_units(self._forward(scaled)[1].T)
 
     def _draw(self, scaled: Array, n: int, rng: np.random.Generator) -> Array:
         """Draw centres, and move them as far as skew puts the mean from the centre."""
@@ -279,11 +299,6 @@ class EvidenceCommitteeRegressor(BayesianRegressor, EvidenceCommittee):
         return np.hypot.reduce(each.T * np.sqrt(self.weights_), axis=-1)
 
     @property
-    def results_(self) -> pd.DataFrame:
-        """A table with a row for each of `networks_`, as for the classifier."""
-        return super().results_.assign(noise_std=[n.noise_std_ for n in self.networks_])
-
-    @property
     def target_mean_(self) -> Any:
         """That of the top network."""
         return self.networks_[0].target_mean_
@@ -292,6 +307,11 @@ class EvidenceCommitteeRegressor(BayesianRegressor, EvidenceCommittee):
     def target_scale_(self) -> Any:
         """That of the top network."""
         return self.networks_[0].target_scale_
+
+    @property
+    def results_(self) -> pd.DataFrame:
+        """A table with a row for each of `networks_`, as for the classifier."""
+        return super().results_.assign(noise_std=[n.noise_std_ for n in self.networks_])
 
     def _forecast(self, scaled: Array, noise: bool) -> list[list[Forecast]]:
         each = [

@@ -9,18 +9,16 @@ from numpy.typing import ArrayLike
 from sklearn.base import MultiOutputMixin, RegressorMixin
 
 from ..core import Array
-from ..core.recipe import Recipe, as_recipe
 from . import forecasts
 from .base import TableEstimator
 from .forecasts import Forecast
-from .targets import Quantities, read_quantities
-from .validation import interval_ends
+from .settings import interval_ends
+from .targets import read_quantities
 
 
 class BayesianRegressor(MultiOutputMixin, RegressorMixin, TableEstimator):
     """A regressor whose predictions are distributions."""
 
-    recipe: str | Recipe
     noise_std_: Any
 
     def predict(self, X: ArrayLike, return_std: bool = False) -> Any:
@@ -99,12 +97,10 @@ class BayesianRegressor(MultiOutputMixin, RegressorMixin, TableEstimator):
         """
         values, n_rows = read_quantities(y), self._checked(X).shape[0]
         values = values.reshape(len(values), -1)
-        shape = n_rows, len(self._output_names)
+        shape = n_rows, np.size(self.noise_std_)
         if values.shape != shape:
             raise ValueError(f"y has shape {values.shape}, but X needs {shape}.")
-        each = self._ask(
-            X, lambda mix, cells: forecasts.log_density(mix, values[cells])
-        )
+        each = self._ask(X, lambda mix, at: forecasts.log_density(mix, values[at]))
         return each.reshape(shape).sum(axis=1)
 
     @abstractmethod
@@ -131,14 +127,3 @@ class BayesianRegressor(MultiOutputMixin, RegressorMixin, TableEstimator):
     def _mean(self, scaled: Array) -> Array:
         mixtures = self._forecast(scaled, noise=True)
         return np.column_stack([forecasts.moments(mix)[0] for mix in mixtures])
-
-    @property
-    def _output_names(self) -> range:
-        return range(np.size(self.noise_std_))
-
-    def _read_target(self, y: ArrayLike) -> Array:
-        return read_quantities(y)
-
-    def _target(self, values: Array) -> Quantities:
-        is_flexible = as_recipe(self.recipe).noise == "flexible"
-        return Quantities.of(values, is_flexible, getattr(self, "noise_std", None))

@@ -46,9 +46,7 @@ class Scale:
         # Measured from the first row and over the range, so that a large offset loses
         # no digits, and a tiny target does not underflow when it is squared.
         first, extent = z[0], np.ptp(z)
-        if extent <= 4 * np.spacing(
-            abs(first)
-        ):  # a constant's error bars should vanish
+        if extent <= 4 * np.spacing(abs(first)):  # a constant has next to no error bar
             return replace(self, mean=first, spread=1e-6 * (abs(first) or 1))
         unit = (z - first) / extent
         centre = np.average(unit, weights=counts)

@@ -64,22 +64,17 @@ def read_table(
     # The separator is the one that splits the most lines into rows of one length.
     split = {sep: list(csv.reader(lines, delimiter=sep)) for sep in SEPARATORS}
     sep = max(split, key=lambda sep: _commonest_length(split[sep]))
-    options = (
-        {"sep": sep} | _layout(split.get(options.get("sep", sep), split[sep])) | options
-    )
+    layout = _layout(split.get(options.get("sep", sep), split[sep]))
+    options = {"sep": sep} | layout | options
     options |= {"na_values": [*GAPS, *np.ravel(options.get("na_values", []))]}
     options = {"keep_default_na": False, "skipinitialspace": True} | options
     frame = pd.read_csv(io.StringIO(text), **options)
     if options["sep"] != "," and "decimal" not in options:
         with_commas = pd.read_csv(io.StringIO(text), decimal=",", **options)
         frame = _with_decimal_mark(frame, with_commas)
-    if (
-        "header" not in options
-        and pd.to_numeric(frame.columns, errors="coerce").notna().all()
-    ):
-        raise ValueError(
-            f"{path} has numbers for headings. Add some, or pass header=None."
-        )
+    are_numbers = pd.to_numeric(frame.columns, errors="coerce").notna().all()
+    if are_numbers and "header" not in options:
+        raise ValueError(f"{path} has no headings. Add some, or pass header=None.")
     is_padding = frame.columns.map(is_unnamed) & frame.isna().all().to_numpy()
     frame = frame.loc[:, ~is_padding].dropna(how="all").reset_index(drop=True)
     return frame.rename(columns=lambda name: str(name).strip())

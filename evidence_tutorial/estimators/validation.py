@@ -1,96 +1,89 @@
-"""Check a user's table and settings, and say plainly what is wrong with them."""
+"""Check the arguments of ``fit``, and hold them as a network will read them."""
 
-import warnings
-from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
-from sklearn.utils import check_array, check_consistent_length, check_random_state
+from sklearn.base import is_classifier
+from sklearn.utils import check_array, check_consistent_length
 
 from ..core import Array
 from ..core.network import Examples, Network
 from . import doubts
 from .encoding import Encoding, TableScaler
-from .tables import TableWarning, as_table, take_rows
-from .targets import Quantities, Target
+from .scales import Scale
+from .tables import as_table, take_rows
+from .targets import number_classes, read_labels, read_quantities
 
 MAX_WEIGHTS = 3000
-MAX_RESTARTS = 10_000
 
 
 @dataclass(frozen=True)
 class TrainingTable:
-    """A validated training set.
+    """The distinct rows of a training set, sorted.
 
     Attributes
     ----------
-    inputs, counts : ndarray of shape (N, D') and (N,)
-        The distinct rows, encoded, sorted and scaled, and how many times each counts.
-    target : Labels or Quantities
-    scaler : TableScaler
+    encoded, counts : ndarray of shape (N, D') and (N,)
+        The rows, by the `encoding`, and how many times each counts.
+    y : ndarray of shape (N,) or (N, O)
+        Positions among the `classes` or, if there are none, quantities.
     columns : ndarray of shape (D,)
         Where its columns stand in the table as it was given.
     marks : ndarray
         Digests by which `compare` knows the rows again: see `_marks`.
     doubts : tuple of str
-        What `warn` has to say.
+        What is likely to spoil a fit.
+    scales : tuple of Scale
+        That of each quantity, once they are chosen.
     """
 
-    inputs: Array
+    encoding: Encoding
+    encoded: Array
     counts: Array
-    target: Target
-    scaler: TableScaler
+    y: Array
+    classes: Array
+    standardize: bool
     columns: Array
     marks: Array
     doubts: tuple[str, ...]
+    scales: tuple[Scale, ...] = ()
+
+    @cached_property
+    def scaler(self) -> TableScaler:
+        """What takes new rows to `inputs`."""
+        learnt_from = self.encoding, self.encoded, self.counts
+        return TableScaler.learn(*learnt_from, self.standardize)
+
+    @cached_property
+    def inputs(self) -> Array:
+        """The rows, encoded and scaled, (N, D')."""
+        return self.scaler.scaled(self.encoded)
+
+    @property
+    def outputs(self) -> Array:
+        """`y` with a row for each of its columns, (O, N)."""
+        return np.atleast_2d(self.y.T)
 
     @cached_property
     def examples(self) -> Examples:
-        """The rows, laid out for a network."""
-        return self.target.lay_out(self.inputs, self.counts)
+        """The rows, laid out for a classifier."""
+        return Examples.from_table(self.inputs, self.y, self.counts)
 
-    @property
-    def encoding(self) -> Encoding:
-        """How the columns became inputs."""
-        return self.scaler.encoding_
-
-    def warn(self) -> None:
-        """Raise the doubts, on behalf of the caller's caller."""
-        for doubt in self.doubts:
-            warnings.warn(doubt, TableWarning, stacklevel=3)
-
-    def select(self, columns: Array) -> "TrainingTable":
-        """Return the table with only the columns at these positions."""
-        kept = np.isin(self.encoding.sources, columns)
-        scaler = copy(self.scaler)
-        scaler.encoding_ = self.encoding.select(columns)
-        scaler.n_features_in_ = int(kept.sum())
-        for name in ("mean_", "var_", "scale_", "feature_names_in_"):
-            if (values := getattr(scaler, name, None)) is not None:
-                setattr(scaler, name, values[kept])
-        inputs, columns = self.inputs[:, kept], self.columns[columns]
-        return replace(self, inputs=inputs, scaler=scaler, columns=columns)
-
-    def column_groups(self, labels: ArrayLike | None = None) -> Array:
-        """Number each column's ARD group, (D,). Equal `labels` share one."""
-        n_columns = len(self.columns)
-        if labels is None:
-            return np.arange(n_columns)
-        if np.shape(labels) != (n_columns,):
-            raise ValueError(
-                f"ard_groups needs one entry for each of the {n_columns} columns."
-            )
-        return np.unique(labels, return_inverse=True)[1]
+    def select(self, columns: ArrayLike) -> "TrainingTable":
+        """Return the table with only these of its `columns`."""
+        kept = np.flatnonzero(np.isin(self.columns, columns))
+        encoded = self.encoded[:, np.isin(self.encoding.sources, kept)]
+        encoding, columns = self.encoding.select(kept), self.columns[kept]
+        return replace(self, encoding=encoding, encoded=encoded, columns=columns)
 
     def network(self, n_hidden: int) -> Network:
         """Return the structure of a network for this table, however large."""
-        return Network(self.inputs.shape[1], n_hidden, self.target.n_outputs)
+        return _network(self.encoded.shape[1], n_hidden, self.y, self.classes)
 
 
 def check_training_table(
@@ -102,90 +95,58 @@ def check_training_table(
         raise ValueError("fit requires y to be passed, but the target y is None.")
     if sparse.issparse(table):  # before it is dense
         _check_size(Network(table.shape[1], n_hidden))
-    values = estimator._read_target(y)
-    check_consistent_length(table, values)
-    counts = _check_sample_weight(sample_weight, len(values))
+    y = read_labels(y) if is_classifier(estimator) else read_quantities(y)
+    check_consistent_length(table, y)
+    counts = _check_sample_weight(sample_weight, len(y))
     if not (used := counts > 0).all():
-        table, values, counts = take_rows(table, used), values[used], counts[used]
-    target = estimator._target(values)
+        table, y, counts = take_rows(table, used), y[used], counts[used]
+    if len(y) < 2:
+        raise ValueError("There is only 1 sample, which cannot show a pattern.")
+    classes, y = number_classes(y) if is_classifier(estimator) else (np.empty(0), y)
 
-    is_continuous = isinstance(target, Quantities)
-    quantities = target.numbers if is_continuous else None
+    numbers = y.reshape(len(y), -1)
+    quantities = None if len(classes) else numbers
     encoding = Encoding.learn(table, counts, tame=estimator.tame, y=quantities)
-    _check_size(Network(len(encoding.sources), n_hidden, target.n_outputs))
-    inputs = encoding.transform(table)
-    found = (
-        *target.doubts(counts),
-        *doubts.about_columns(encoding, inputs, counts),
-        *doubts.about_weights(encoding, inputs, counts),
-        *doubts.about_copies(encoding, inputs, target.numbers),
-    )
-    marks = _marks(inputs, target.numbers, counts)
+    _check_size(_network(len(encoding.sources), n_hidden, y, classes))
+    encoded = encoding.transform(table)
 
     # Merging and sorting make a weight of 2 the very same sum as a repeated row.
-    rows, position = np.unique(
-        np.column_stack([inputs, target.numbers]), axis=0, return_inverse=True
+    rows = np.hstack([encoded, numbers])
+    _, first, place = np.unique(rows, axis=0, return_index=True, return_inverse=True)
+    found = (
+        *doubts.about_classes(classes, counts),
+        *doubts.about_columns(encoding, encoded, counts),
+        *doubts.about_rows(encoded[first], np.bincount(place), counts.sum()),
     )
-    inputs, numbers = np.hsplit(rows, [inputs.shape[1]])
-    counts = np.bincount(position.ravel(), counts)
-    target = replace(target, numbers=numbers)
-    if is_continuous:
-        target = replace(
-            target, scales=tuple(s[0] for s in target.choices(inputs, counts))
-        )
-    scaler = TableScaler.learn(encoding, inputs, counts, estimator.standardize)
-    columns = np.arange(len(encoding.columns))
-    scaled = scaler.standardise(inputs)
-    return TrainingTable(scaled, counts, target, scaler, columns, marks, found)
+    merged = encoded[first], np.bincount(place, counts), y[first], classes
+    columns, marks = np.arange(len(encoding.columns)), _marks(encoded, numbers, counts)
+    return TrainingTable(
+        encoding, *merged, estimator.standardize, columns, marks, found
+    )
 
 
-def as_generator(random_state: Any) -> np.random.Generator:
-    """Return a generator for a seed, or for scikit-learn's None or ``RandomState``."""
-    if random_state is None or isinstance(random_state, np.random.RandomState):
-        random_state = check_random_state(random_state).randint(2**31 - 1)
-    return np.random.default_rng(random_state)
-
-
-def check_positive(value: Any, name: str) -> float:
-    """Return a setting that must be a positive, finite number."""
-    if not isinstance(value, Real) or not 0 < float(value) < np.inf:
-        raise ValueError(f"{name} must be a positive, finite number, not {value!r}.")
-    return float(value)
-
-
-def interval_ends(level: float) -> Array:
-    """Return the probabilities, (2,), at the ends of a central interval."""
-    if not 0 < level < 1:
-        raise ValueError(f"level must be between 0 and 1, such as 0.9, not {level}.")
-    return np.array([0.5 - level / 2, 0.5 + level / 2])
-
-
-def check_alpha(alpha: ArrayLike, n_groups: int) -> Array:
-    """Return one positive precision for each group, of shape (K,)."""
-    values = np.ravel(alpha).tolist()
-    if len(values) not in (1, n_groups):
-        raise ValueError(
-            f"alpha must be one number, or one for each of this prior's {n_groups} "
-            f"groups, but it has {len(values)}."
-        )
-    return np.full(n_groups, [check_positive(value, "alpha") for value in values])
+def _network(n_inputs: int, n_hidden: int, y: Array, classes: Array) -> Network:
+    if len(classes):
+        return Network.for_classes(n_inputs, n_hidden, len(classes))
+    return Network(n_inputs, n_hidden, y[0].size)
 
 
 def _check_size(network: Network) -> None:
     if network.n_weights > MAX_WEIGHTS:
         units = "fewer hidden units, " if network.n_hidden else ""
+        kind = " If y is a quantity, use a regressor." * (network.n_outputs > 100)
         raise ValueError(
             f"{network.n_inputs:,} inputs, {network.n_hidden} hidden units and "
             f"{network.n_outputs} outputs need {network.n_weights:,} weights, and the "
-            f"limit is {MAX_WEIGHTS:,}. Use {units}fewer categories or classes, or "
-            "fewer columns. Each category is an input."
+            f"limit is {MAX_WEIGHTS:,}. Use {units}fewer categories, classes or "
+            f"columns. Each category is an input.{kind}"
         )
 
 
-def _check_sample_weight(sample_weight: ArrayLike | None, n_rows: int) -> Array:
+def _check_sample_weight(sample_weight: Any, n_rows: int) -> Array:
     given = 1 if sample_weight is None else sample_weight
     counts: Array = check_array(
-        np.full(n_rows, given) if isinstance(given, Real | int) else given,
+        np.full(n_rows, given) if np.isscalar(given) else given,
         ensure_2d=False,
         dtype=np.float64,
         ensure_non_negative=True,

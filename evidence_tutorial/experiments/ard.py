@@ -170,12 +170,13 @@ def hard_ard_study(
     Returns
     -------
     DataFrame
-        A row for each ``method``: "none" (the two-layer prior), "soft" and "hard". Each
-        has its ``inputs``, their number ``n_inputs``, and the columns of
-        `summarise_committees`; Table 2 is ``MedianErr``.
+        A row for each ``method``: "none" (the two-layer prior), "soft", and "hard" or
+        "hard-by-evidence". Each has its ``inputs``, their number ``n_inputs``, and the
+        columns of `summarise_committees`; Table 2 is ``MedianErr``.
     """
+    hard = "hard"
     if inputs is None:
-        seed = settings.get("seed", 0)
+        hard, seed = "hard-by-evidence", settings.get("seed", 0)
         chooser = EvidenceCommitteeClassifier(hard_ard=True, random_state=seed)
         kept = chooser.fit(data.X_train, data.y_train).inputs_
         inputs = [data.feature_names[k] for k in kept]
@@ -186,7 +187,7 @@ def hard_ard_study(
         for method, prior, rows in [
             ("none", "layer", data),
             ("soft", "ard", data),
-            ("hard", "ard", keep_inputs(data, inputs)),
+            (hard, "ard", keep_inputs(data, inputs)),
         ]
     )
 

@@ -43,16 +43,17 @@ def test_each_rule_gives_the_weights_worked_by_hand(settings, shares):
     assert_allclose(weights, np.divide(shares, sum(shares)))
 
 
-def test_many_inputs_give_a_few_nested_cutoffs():
-    cutoffs = rules.ard_cutoffs(np.arange(34.0))
-    assert len(cutoffs) <= 10
-    assert (len(cutoffs[0]), len(cutoffs[-1])) == (1, 34)
-    assert all(kept.tolist() == [*range(34 - len(kept), 34)] for kept in cutoffs)
+def test_hard_ard_tries_a_few_nested_sets_of_many_inputs():
+    tried = []
+    rules.hard_ard(np.arange(34.0), lambda kept: tried.append(kept) or 0)
+    assert len(tried) <= 10 and (len(tried[0]), len(tried[-1])) == (1, 34)
+    assert all(kept == tuple(range(34 - len(kept), 34)) for kept in tried)
 
 
-def test_the_cutoff_is_where_the_evidence_levels_off():
-    assert rules.choose_cutoff([-90, -61.5, -61, -63]) == 1
-    assert rules.choose_cutoff([-90, -62.5, -61, -63]) == 2
+@pytest.mark.parametrize(("second", "kept"), [(-61.5, (0, 2)), (-62.5, (0, 1, 2))])
+def test_hard_ard_stops_where_the_evidence_levels_off(second, kept):
+    heights = {1: -90, 2: second, 3: -61, 4: -63}
+    assert rules.hard_ard(np.array([3, 2, 4, 1]), lambda k: heights[len(k)]) == kept
 
 
 def test_pooled_relevance_ignores_each_networks_scale():

@@ -50,12 +50,12 @@ def test_two_by_two_scores_as_each_recipe_would():
 def test_hard_ard_drops_noise():
     data = load_dataset("ripley", n_train=100, noise_inputs=1)
 
-    def kept(inputs):
+    def kept(inputs, method):
         table = ard.hard_ard_study(data, inputs=inputs, sizes=[0], n_networks=1)
-        return table.set_index("method")["inputs"]["hard"]
+        return table.set_index("method")["inputs"][method]
 
-    assert kept(["x1"]) == ("x1",)
-    by_evidence = kept(None)
+    assert kept(["x1"], "hard") == ("x1",)
+    by_evidence = kept(None, "hard-by-evidence")
     assert "x2" in by_evidence and len(by_evidence) < 3
 
 
