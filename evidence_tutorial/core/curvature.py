@@ -28,8 +28,7 @@ def data_curvature(rule: str, local: Expansion, prior: Prior) -> Array:
     matrix = local.gauss_newton if rule == "gauss-newton" else local.hessian
     if rule == "halfway":
         matrix = (matrix + local.gauss_newton) / 2
-    if not prior.bias_precision:
-        matrix = matrix[np.ix_(prior.counted, prior.counted)]
+    matrix = prior.counted_block(matrix)
     return clip_eigenvalues(matrix) if rule == "clipped" else matrix
 
 
@@ -47,7 +46,7 @@ def width(
     With a `threshold`, only the directions whose eigenvalue is above it count.
     Otherwise the curvature is clipped, if A would not be positive definite.
     """
-    decay = prior.all_alpha(alpha), prior.all_groups[:, prior.counted]
+    decay = prior.counted_alpha(alpha), prior.counted_groups
     A = equations.cost_hessian(curvature, *decay)
     factor, is_indefinite = lapack.dpotrf(A, lower=True)
     if threshold is not None:
@@ -69,6 +68,4 @@ def width(
     gamma = equations.well_determined(covariance, *decay)[: len(alpha)]
     gamma[np.abs(gamma) < 1e-9] = 0  # rounding error: the data say nothing of the group
     log_occam = equations.log_occam_from_determinant(log_det, *decay)
-    padded = np.zeros(2 * prior.counted.shape)
-    padded[np.outer(prior.counted, prior.counted)] = covariance.ravel()
-    return Width(A, padded, float(log_occam), gamma)
+    return Width(A, prior.padded(covariance), float(log_occam), gamma)

@@ -96,3 +96,27 @@ class Prior:
     def counted(self) -> Array:
         """Which entries of w have a prior, and so a row in A, of shape (W,)."""
         return ~self.is_bias | (self.bias_precision > 0)
+
+    @cached_property
+    def counted_groups(self) -> Array:
+        """`all_groups` without free biases: (K + 1, W), or (K, V) if they are free."""
+        groups = self.all_groups[:, self.counted]
+        return groups if self.bias_precision else groups[:-1]
+
+    def counted_alpha(self, alpha: Array) -> Array:
+        """Return the precision of each of `counted_groups`, given `alpha`, (K,)."""
+        return self.all_alpha(alpha)[: len(self.counted_groups)]
+
+    def counted_block(self, matrix: Array) -> Array:
+        """Drop the rows and columns of free biases from a matrix, (W, W): (V, V)."""
+        if self.bias_precision:
+            return matrix
+        return matrix[np.ix_(self.counted, self.counted)]
+
+    def padded(self, block: Array) -> Array:
+        """Undo `counted_block`, with zeros for the free biases: (V, V) to (W, W)."""
+        if self.bias_precision:
+            return block
+        matrix = np.zeros(2 * self.counted.shape)
+        matrix[np.ix_(self.counted, self.counted)] = block
+        return matrix
