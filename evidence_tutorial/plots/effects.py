@@ -68,7 +68,7 @@ def plot_effect(
     places = probes = scale.probes(_RESOLUTION)
     is_curve = scale.categories is None
     if is_curve and not scale.is_date and scale.column.isna().any():
-        places = np.append(probes, probes[-1] + 0.12 * np.ptp(probes))
+        places = np.append(probes, probes[-1] + 0.25 * np.ptp(probes))
         probes = np.append(probes, np.nan)
     average = partial(slicer.average, places=[probes], n_rows=_N_ROWS)
     mean = average(partial(predictions, model))

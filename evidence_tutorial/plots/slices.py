@@ -79,7 +79,7 @@ class Scale:
         note = f" ({hidden} of {len(self.column)} off the scale)" if hidden else ""
         axis.set_label_text(literal(self.column.name) + note)
         if self.is_date:
-            axis.set_major_locator(locator := AutoDateLocator())
+            axis.set_major_locator(locator := AutoDateLocator(minticks=3, maxticks=7))
             axis.set_major_formatter(ConciseDateFormatter(locator))
         if self.categories is not None:
             names = [MISSING if pd.isna(c) else literal(c, 20) for c in self.categories]
