@@ -88,11 +88,6 @@ class Dataset:
         """The number of classes. A very small training set may lack some of them."""
         return len(self.class_names)
 
-    @property
-    def group_names(self) -> tuple[str, ...]:
-        """What ARD gives an α each: the inputs."""
-        return self.feature_names
-
     def _targets(self, y: NDArray[Any]) -> tuple[NDArray[Any], tuple[str, ...]]:
         """Labels as positions in a tuple of class names, and that tuple."""
         if any(label is None or str(label) in {"nan", "<NA>"} for label in set(y)):
