@@ -176,3 +176,12 @@ def test_many_rows_need_little_memory_and_the_pickle_is_small(line):
     tracemalloc.stop()
     assert peak < 50e6  # all particles by all rows would take over 300 MB
     assert len(pickle.dumps(model)) < 20_000
+
+
+def test_weighted_rows_have_the_evidence_that_quadrature_gives_their_copies(line):
+    X, y = line
+    counts = np.arange(len(y)) % 4
+    exact, *_ = quadrature(X.repeat(counts, axis=0), y.repeat(counts), [1.0])
+    model = SampledMLPClassifier(0, alpha=1.0, standardize=False).fit(X, y, counts)
+    error = model.log_evidence_ - logsumexp(exact)
+    assert abs(error) < 4 * model.log_evidence_se_ < 0.5

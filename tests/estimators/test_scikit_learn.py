@@ -76,7 +76,7 @@ def test_a_pickled_model_predicts_the_same(model, iris):
     assert_array_equal(copy.sample_proba(X, 3), model.sample_proba(X, 3))
 
 
-@each(LAPLACE)
+@each(ALL)
 def test_a_weight_is_exactly_a_repeated_row(model, iris):
     X, y = iris
     rng = np.random.default_rng(0)
