@@ -163,7 +163,7 @@ def hard_ard_study(
     data : Dataset
     inputs : sequence of str, optional
         Those that hard ARD keeps. The paper chose them by eye. By default the evidence
-        chooses, as in ``EvidenceCommitteeClassifier(hard_ard=True)``.
+        chooses, as an `EvidenceCommitteeClassifier` does with ``hard_ard=True``.
     **settings
         As for `committee_study`, but for ``prior``.
 
