@@ -59,6 +59,7 @@ PLANTED = [
     *(("misprinted numbers", TABLE.format(n)) for n in ["NaN", "-inf", "−0.00", "-0%"]),
 ]
 TWO_FRAMES = "new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))"
+AT_REST = "!document.getAnimations().some(each => each instanceof CSSTransition)"
 UNFOLD = "document.querySelectorAll('article details').forEach(e => e.open = 1)"
 # The colour of an element's text, and of the nearest ground behind it.
 COLOURS = """e => {
@@ -71,6 +72,8 @@ COLOURS = """e => {
 
 
 def faults_of(page):
+    page.evaluate(TWO_FRAMES)
+    page.wait_for_function(AT_REST)  # the sidebar slides in when the window widens
     page.evaluate(TWO_FRAMES)
     found = {fault: page.evaluate(script) for fault, script in FAULTS.items()}
     return {fault: cases for fault, cases in found.items() if cases}
