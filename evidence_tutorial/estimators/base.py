@@ -20,7 +20,7 @@ from . import effects
 from .encoding import Encoding
 from .migrations import upgrade
 from .running import limit_threads
-from .settings import as_generator, check_setting, interval_ends
+from .settings import as_generator, check_setting, interval_ends, is_positive
 from .tables import TableWarning, as_frame, as_table, take_rows
 from .validation import TrainingTable, check_training_table
 
@@ -216,7 +216,7 @@ class OneNetwork(TableEstimator):
         return np.unique(labels, return_inverse=True)[1]
 
     def _prior(self, table: TrainingTable, free_biases: bool = False) -> Prior:
-        if not (free_biases or 0 < self.bias_precision < np.inf):
+        if not (free_biases or is_positive(self.bias_precision)):
             raise ValueError("bias_precision must be positive and finite.")
         precision = 0.0 if free_biases else self.bias_precision
         sources = self._groups(table)[table.encoding.sources]

@@ -17,6 +17,7 @@ from .base import TableEstimator
 from .classifier_base import BayesianClassifier
 from .committee_search import repeats, search, sizes_of
 from .mlp import EvidenceMLP, EvidenceMLPClassifier
+from .settings import SOFT_RULES
 from .validation import TrainingTable
 
 
@@ -154,7 +155,7 @@ class EvidenceCommittee(TableEstimator):
         converged = np.array([net.converged_ for net in networks])
         # With little noise a network can be far ahead of the rest, and still improving.
         eligible = converged | (evidence > evidence[converged].max(initial=-np.inf))
-        if rule in rules.SOFT_RULES:  # finding a minimum twice does not double its mass
+        if rule in SOFT_RULES:  # finding a minimum twice does not double its mass
             eligible &= ~repeats(networks)
         voters = [net for net, seat in zip(networks, eligible, strict=True) if seat]
         weights = np.zeros(len(networks))

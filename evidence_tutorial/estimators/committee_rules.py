@@ -11,9 +11,8 @@ from numpy.typing import ArrayLike
 from scipy.special import softmax
 
 from ..core import Array
+from .settings import SOFT_RULES, check_setting
 
-SOFT_RULES = ("blended", "weighted")
-RULES = (*SOFT_RULES, "best", "best-size", "ranked")
 MAX_CUTOFFS = 10
 
 
@@ -22,7 +21,7 @@ def member_weights(
     *,
     rule: str,
     n_hidden: ArrayLike = 0,
-    fresh_error: ArrayLike = 0,
+    fresh_error: ArrayLike | None = None,
     n_members: int = 10,
     temperature: float = 1.0,
 ) -> Array:
@@ -48,8 +47,15 @@ def member_weights(
     >>> member_weights([-12.0, -10.0, -11.0], rule="ranked", n_members=2)
     array([0. , 0.5, 0.5])
     """
+    check_setting("rule", rule)
+    check_setting("n_members", n_members)
+    check_setting("temperature", temperature)
     scores = np.asarray(log_evidence, dtype=float)
+    if scores.ndim != 1 or not len(scores) or not np.isfinite(scores).all():
+        raise ValueError("log_evidence must hold one finite number for each network.")
     if rule == "blended":
+        if fresh_error is None:
+            raise ValueError("The blended rule needs each network's fresh_error.")
         scores = (scores - np.asarray(fresh_error)) / 2
     if rule in SOFT_RULES:
         return softmax(scores / temperature)

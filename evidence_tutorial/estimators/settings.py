@@ -9,8 +9,9 @@ from sklearn.utils import check_random_state
 
 from ..core import Array
 from ..core.priors import PRIORS
-from .committee_rules import RULES
 
+SOFT_RULES = ("blended", "weighted")
+RULES = (*SOFT_RULES, "best", "best-size", "ranked")
 #: The least and the most of each setting that is a whole number.
 LIMITS = {
     "n_hidden": (0, inf),
@@ -38,12 +39,16 @@ def check_setting(name: str, value: Any) -> None:
     elif name in CHOICES:
         rule, holds = f"among {CHOICES[name]}", [x in CHOICES[name] for x in items]
     elif name in POSITIVE:
-        rule = "positive and finite"
-        holds = [isinstance(x, Real) and 0 < float(x) < inf for x in items]
+        rule, holds = "positive and finite", [is_positive(x) for x in items]
     else:
         return
     if not (holds and all(holds)):
         raise ValueError(f"{name} must be {rule}, not {value!r}.")
+
+
+def is_positive(value: Any) -> bool:
+    """Whether a setting is one positive, finite number."""
+    return isinstance(value, Real) and 0 < float(value) < inf
 
 
 def one_each(name: str, value: Any, n: int, things: str) -> Array:

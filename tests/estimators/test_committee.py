@@ -43,6 +43,21 @@ def test_each_rule_gives_the_weights_worked_by_hand(settings, shares):
     assert_allclose(weights, np.divide(shares, sum(shares)))
 
 
+@pytest.mark.parametrize(
+    ("evidence", "settings", "cause"),
+    [
+        ([1, np.nan], {"rule": "weighted"}, "log_evidence"),
+        ([1, 2], {"rule": "rank"}, "rule"),
+        ([1, 2], {"rule": "blended"}, "fresh_error"),
+        ([1, 2], {"rule": "ranked", "n_members": 0}, "n_members"),
+        ([1, 2], {"rule": "weighted", "temperature": 0}, "temperature"),
+    ],
+)
+def test_a_vote_that_cannot_be_counted_is_refused(evidence, settings, cause):
+    with pytest.raises(ValueError, match=cause):
+        rules.member_weights(evidence, **settings)
+
+
 def test_hard_ard_tries_a_few_nested_sets_of_many_inputs():
     tried = []
     rules.hard_ard(np.arange(34.0), lambda kept: tried.append(kept) or 0)

@@ -156,6 +156,7 @@ def test_ard_ranks_noise_inputs_last():
         {"alpha": [1, 2, 3]},
         {"alpha": 0},
         {"bias_precision": 0},
+        {"bias_precision": None},
         {"n_restarts": 0},
     ],
 )
