@@ -64,9 +64,8 @@ def about_columns(encoding: Encoding, inputs: Array, counts: Array) -> Iterator[
                 "values, or convert it with pandas.to_numeric if it is a quantity."
             )
         x = inputs[:, np.argmax(encoding.sources == k)]
-        is_serial = column.kind == "numeric" and np.ptp(x) < 2 * len(x) >= 40
-        is_serial = is_serial and not any(x % 1) and len(np.unique(x)) == len(x)
-        if is_serial and encoding.is_named and len(encoding.columns) > 1:
+        is_one_of_several = encoding.is_named and len(encoding.columns) > 1
+        if column.kind == "numeric" and is_one_of_several and _is_serial(x):
             yield (
                 f"Column {column.name!r} numbers the rows. It is used as an input, "
                 "which is right for a time, but gives away the target of a sorted "
@@ -83,6 +82,12 @@ def about_columns(encoding: Encoding, inputs: Array, counts: Array) -> Iterator[
             f"{is_private.sum()} columns, from {first!r} to {last!r}, each mark a "
             "single row, like a one-hot identifier. They can only fit noise: drop them."
         )
+
+
+def _is_serial(x: Array) -> bool:
+    """Whether numbers, (N,), are whole, all different, and have few left out."""
+    is_dense = np.ptp(x) < 2 * len(x) and not any(x % 1)
+    return len(x) >= 20 and is_dense and len(np.unique(x)) == len(x)
 
 
 def _alone(rows: Array, chosen: Array) -> float:

@@ -103,11 +103,12 @@ class EvidenceMLP(OneNetwork):
     def _train(self, table: TrainingTable, show: bool) -> Iterator[Fit]:
         problem, rng = self._problem(table), as_generator(self.random_state)
         alpha = one_each("alpha", self.alpha, len(problem.prior.groups), "groups")
+        examples = self._examples(table)
         bar = progress_bar(None, "Training", self.n_restarts, show)
         problem = problem._replace(watch=partial(bar.update, 0))
         with bar, limit_threads(problem.network.n_weights):
             for w in problem.network.initial_weights(rng, self.n_restarts):
-                yield train(problem, Fit(w, alpha, self._examples(table)))
+                yield train(problem, Fit(w, alpha, examples))
                 bar.update()
 
     def _restore(self, table: TrainingTable, fit: Fit) -> Self:

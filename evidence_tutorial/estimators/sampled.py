@@ -136,12 +136,14 @@ class SampledMLPClassifier(BayesianClassifier, OneNetwork):
 
     def _fit(self, table: TrainingTable) -> None:
         target, rng = self._integral(table), as_generator(self.random_state)
-        effort = self.n_particles, self.n_leapfrog, self.max_iter
+        n_particles = self.n_particles
         with limit_threads(target.network.n_weights):
-            pilot = plan_stages(target, *effort, rng)
+            pilot = plan_stages(
+                target, n_particles, self.n_leapfrog, self.max_iter, rng
+            )
             stages = list(progress_bar(pilot, "Pilot run", show=self.progress))
             shown = progress_bar(stages, "Sampling", show=self.progress)
-            particles, history = anneal(target, shown, self.n_runs, effort[0], rng)
+            particles, history = anneal(target, shown, self.n_runs, n_particles, rng)
 
         self._adopt(table)
         self.network_, self.weights_ = target.network, target.weights(particles)
@@ -151,8 +153,8 @@ class SampledMLPClassifier(BayesianClassifier, OneNetwork):
         self.run_log_evidences_ = history["log_evidence"][-1]
         self.log_evidence_, self.log_evidence_se_ = pool_runs(self.run_log_evidences_)
         self.history_, self.n_iter_ = history, len(history["beta"])
-        n_particles = (self.n_runs + 1) * self.n_particles  # with the pilot's
-        self.n_gradients_ = n_particles * int(history["n_leapfrog"].sum())
+        n_moved = (self.n_runs + 1) * n_particles  # with the pilot's
+        self.n_gradients_ = n_moved * int(history["n_leapfrog"].sum())
         self.converged_ = not self._fault()
 
     def _integral(self, table: TrainingTable) -> Target:

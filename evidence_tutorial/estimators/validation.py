@@ -113,12 +113,13 @@ def check_training_table(
     # Merging and sorting make a weight of 2 the very same sum as a repeated row.
     rows = np.hstack([encoded, numbers])
     _, first, place = np.unique(rows, axis=0, return_index=True, return_inverse=True)
+    distinct = encoded[first]
     found = (
         *doubts.about_classes(classes, counts),
         *doubts.about_columns(encoding, encoded, counts),
-        *doubts.about_rows(encoded[first], np.bincount(place), counts.sum()),
+        *doubts.about_rows(distinct, np.bincount(place), counts.sum()),
     )
-    merged = encoded[first], np.bincount(place, counts), y[first], classes
+    merged = distinct, np.bincount(place, counts), y[first], classes
     columns, marks = np.arange(len(encoding.columns)), _marks(encoded, numbers, counts)
     return TrainingTable(
         encoding, *merged, estimator.standardize, columns, marks, found
